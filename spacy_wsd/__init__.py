@@ -1,0 +1,14 @@
+"""Word sense disambiguation for spaCy. `nlp.add_pipe("bert_wsd")` needs no import.
+
+The names below are the public Python API. Modules and their other names may change.
+"""
+
+from .errors import WSDError
+from .lexicon.inventory import Inventory, Sense
+from .pipeline.extensions import install_extensions as _install_extensions
+from .pipeline.lookups import kinds_of, to_nltk, to_wn
+from .pipeline.visualization import render
+
+__all__ = ["Inventory", "Sense", "WSDError", "kinds_of", "render", "to_nltk", "to_wn"]
+
+_install_extensions()

@@ -1,0 +1,24 @@
+"""What all commands share."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from ..errors import WSDError
+
+ModelOption = Annotated[
+    str, typer.Option("--model", "-m", help="en, en-fast, a pipeline folder or installed pipeline.")
+]
+GpuOption = Annotated[
+    int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")
+]
+
+
+def run(app: typer.Typer) -> None:
+    """Bad input ends in its message and exit status 1, not in a traceback."""
+    app.pretty_exceptions_enable = False
+    try:
+        app()
+    except (WSDError, OSError) as error:
+        sys.exit(f"Error: {error}")

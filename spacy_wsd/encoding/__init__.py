@@ -1,0 +1,1 @@
+"""From Docs to the frozen encoder's vectors."""

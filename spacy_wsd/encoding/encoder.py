@@ -1,0 +1,107 @@
+"""The frozen encoder: Docs in, vectors out, one window at a time."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy
+from spacy.tokens import Doc
+
+from ..errors import WSDError, require_choice
+from ..files import digest
+from ..parallel import map_ahead
+from .checkpoint import DEFAULT_ENCODER, Checkpoint, fetch_checkpoint
+from .passage import Passage
+from .pieces import MAX_TOKEN_PIECES, PieceTokenizer
+from .runtimes import RUNTIMES, Int8Runtime, Runtime, TorchRuntime, precision
+from .windows import CONTEXTS, Window, make_windows, sentences
+
+Encoded = tuple[int, Window, list[numpy.ndarray]]
+
+
+class Encoder:
+    """A Hugging Face encoder with a way to lay text out for it. Nothing loads before first use.
+
+    Each window is a call of its own, without padding. An int8 call derives its scales from all
+    of its input, so this is what keeps a text's vectors independent of its batch.
+    """
+
+    def __init__(
+        self,
+        name: str | None = None,
+        revision: str | None = None,
+        context: str = "packed",
+        window: int = 160,
+        runtime: str = "auto",
+    ):
+        require_choice("context", context, CONTEXTS)
+        require_choice("runtime", runtime, RUNTIMES)
+        if window < 2 * MAX_TOKEN_PIECES:
+            raise WSDError(f"window = {window} is too small. Use {2 * MAX_TOKEN_PIECES} or more.")
+        self.name = name
+        self.revision = revision
+        self.context = context
+        self.window = window
+        self.runtime_name = runtime
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k not in ("tokenizer", "runtime")}
+
+    @cached_property
+    def checkpoint(self) -> Checkpoint:
+        return fetch_checkpoint(self.name or DEFAULT_ENCODER, self.revision)
+
+    @cached_property
+    def tokenizer(self) -> PieceTokenizer:
+        return PieceTokenizer(self.checkpoint)
+
+    @cached_property
+    def runtime(self) -> Runtime:
+        if precision(self.runtime_name) == "int8":
+            return Int8Runtime(self.checkpoint)
+        return TorchRuntime(self.checkpoint)
+
+    def use(self, checkpoint: Checkpoint) -> None:
+        """Replace the encoder's files, as when a saved pipeline is loaded."""
+        self.name, self.revision = checkpoint.name, checkpoint.revision
+        self.checkpoint = checkpoint
+        for loaded in ("tokenizer", "runtime"):
+            vars(self).pop(loaded, None)
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """What a head records of the encoder that it was trained on."""
+        found = self.checkpoint
+        return {"name": found.name, "revision": found.revision, "weights": found.weights_digest}
+
+    @property
+    def fingerprint(self) -> str:
+        """Identifies all that decides the vectors of a given window."""
+        return digest(self.checkpoint.digest, precision(self.runtime_name))
+
+    def windows(self, doc: Doc) -> Iterator[Window]:
+        tokenizer = self.tokenizer
+        size = tokenizer.max_length
+        if self.context == "packed":
+            size = min(size, self.window)
+        text = map(tokenizer.sentence, sentences(doc))
+        return make_windows(text, self.context, size, tokenizer.opening, tokenizer.closing)
+
+    def encode(self, docs: Iterable[Doc]) -> Iterator[Encoded]:
+        """For each window: its Doc's index, itself, and per layer its own pieces' vectors."""
+        runtime = self.runtime
+
+        def run(job: tuple[int, Window]) -> Encoded:
+            index, window = job
+            own = window.own
+            layers = runtime(numpy.array([window.ids], "int64"))
+            return index, window, [layer[0, own] for layer in layers]
+
+        jobs = ((i, window) for i, doc in enumerate(docs) for window in self.windows(doc))
+        return map_ahead(run, jobs, runtime.parallel_calls)
+
+    def passages(self, docs: Iterable[Doc]) -> Iterator[tuple[int, Passage]]:
+        """For each window: its Doc's index, and its tokens' vectors."""
+        identity = self.identity
+        for index, window, layers in self.encode(docs):
+            yield index, Passage.from_pieces(window.start, layers, window.lengths, identity)

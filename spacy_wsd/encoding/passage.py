@@ -1,0 +1,47 @@
+"""The encoder's vectors for a stretch of tokens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy
+from thinc.api import NumpyOps
+
+
+@dataclass(frozen=True)
+class Passage:
+    start: int  # The Doc's index of the first token.
+    summary: numpy.ndarray  # (tokens, width): the mean of all layers, for the suggester.
+    layers: numpy.ndarray  # (rows, layers, width)
+    rows: numpy.ndarray  # (tokens,): each token's row in `layers`, or -1 if it has none.
+    encoder: dict[str, Any] | None = (
+        None  # Its identity. The cache's file names vouch for it there.
+    )
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.rows)
+
+    @classmethod
+    def from_pieces(
+        cls, start: int, layers: Sequence[numpy.ndarray], lengths: Any, encoder: dict[str, Any]
+    ) -> "Passage":
+        """Average each token's pieces. `layers` holds an array (pieces, width) per layer."""
+        counts = numpy.asarray(lengths, "int32")
+        reduce_mean = NumpyOps().reduce_mean
+        pooled = numpy.stack([reduce_mean(layer, counts) for layer in layers])  # type: ignore[arg-type]
+        rows = numpy.where(counts > 0, numpy.arange(len(counts)), -1)
+        return cls(start, pooled.mean(axis=0), pooled.transpose(1, 0, 2), rows, encoder)
+
+    def rows_of(self, tokens: Sequence[int]) -> list[int]:
+        """The rows of those tokens that lie in the passage and have a vector."""
+        rows = (self.rows[i - self.start] for i in tokens if self.start <= i < self.end)
+        return [row for row in rows if row >= 0]
+
+    def pool(self, groups: Sequence[Sequence[int]]) -> numpy.ndarray:
+        """(groups, layers, width): the mean of each group of rows."""
+        pooled = self.layers[[rows[0] for rows in groups]]
+        for i, rows in enumerate(groups):
+            if len(rows) > 1:
+                pooled[i] = self.layers[list(rows)].mean(axis=0, dtype="float32")
+        return pooled

@@ -1,0 +1,95 @@
+"""Runtimes: piece ids (batch, pieces) in, one array (batch, pieces, width) per layer out."""
+
+import os
+import subprocess
+import sys
+from typing import Protocol
+
+import numpy
+from thinc.api import get_torch_default_device
+
+from ..errors import WSDError
+from ..files import atomic, user_cache
+from .checkpoint import Checkpoint
+
+RUNTIMES = ("auto", "int8", "torch")
+_GRAPH_VERSION = 1
+
+
+class Runtime(Protocol):
+    parallel_calls: int
+
+    def __call__(self, ids: numpy.ndarray) -> list[numpy.ndarray]: ...
+
+
+def thread_count() -> int:
+    """How many threads the encoder may use: SPACY_WSD_THREADS, or as many as torch would."""
+    import torch
+
+    value = os.environ.get("SPACY_WSD_THREADS") or str(torch.get_num_threads())
+    if not value.isdecimal() or int(value) < 1:
+        raise WSDError(f"SPACY_WSD_THREADS is {value!r}. Set it to a whole number from 1.")
+    return int(value)
+
+
+def precision(runtime: str) -> str:
+    """The arithmetic that a `runtime` setting means on the current device."""
+    on_cpu = get_torch_default_device().type == "cpu"
+    if runtime == "int8" or (runtime == "auto" and on_cpu):
+        return "int8"
+    return "float32" if on_cpu else "float16"
+
+
+class Int8Runtime:
+    """ONNX Runtime, on a graph that is prepared once per encoder and then cached."""
+
+    def __init__(self, checkpoint: Checkpoint):
+        import onnxruntime
+
+        graph = user_cache("int8", f"{checkpoint.digest}.v{_GRAPH_VERSION}.onnx")
+        if not graph.exists():
+            print(f"Preparing {checkpoint.name} for the CPU, once.", file=sys.stderr)
+            with atomic(graph) as scratch:
+                command = [sys.executable, "-m", f"{__package__}.quantize"]
+                result = subprocess.run(
+                    [*command, checkpoint.folder, scratch], capture_output=True, text=True
+                )
+                if result.returncode:
+                    cause = result.stderr.strip().rpartition("\n")[2]
+                    raise WSDError(
+                        f"Cannot prepare {checkpoint.name} for int8: {cause}. "
+                        'Set the encoder\'s runtime = "torch".'
+                    )
+        self.parallel_calls = thread_count()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(
+            graph, options, providers=["CPUExecutionProvider"]
+        )
+
+    def __call__(self, ids: numpy.ndarray) -> list[numpy.ndarray]:
+        return self._session.run(None, {"ids": ids})
+
+
+class TorchRuntime:
+    """The reference: float32 on a CPU, and half precision on a GPU."""
+
+    parallel_calls = 1
+
+    def __init__(self, checkpoint: Checkpoint):
+        import torch
+
+        torch.set_num_threads(thread_count())
+        # OpenMP's threads do not survive a fork, and a child that waits for them hangs.
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+        self._device = get_torch_default_device()
+        self._model = checkpoint.load_torch().to(self._device, getattr(torch, precision("torch")))
+
+    def __call__(self, ids: numpy.ndarray) -> list[numpy.ndarray]:
+        import torch
+
+        with torch.inference_mode():
+            inputs = torch.from_numpy(ids).to(self._device)
+            layers = self._model(input_ids=inputs, output_hidden_states=True).hidden_states[1:]
+            return list(torch.stack(layers).float().cpu().numpy())

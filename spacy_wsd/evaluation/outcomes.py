@@ -1,0 +1,52 @@
+"""What a pipeline answers for each gold target of a corpus."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from tqdm import tqdm
+
+from ..corpora.marking import marked_copy
+from ..pipeline.extensions import sense_score
+from ..pipeline.loading import find_component
+from ..targets.target import SENSES_KEY, Target, tagged_targets
+from .scoring import Score, answers_at, score_answers
+
+
+@dataclass(frozen=True)
+class Outcome:
+    target: Target  # With its gold senses.
+    answer: tuple[str, ...]
+    probability: float | None = None
+
+    @property
+    def right(self) -> bool:
+        return not set(self.answer).isdisjoint(self.target.senses)
+
+
+def run_pipeline(nlp: Language, references: Sequence[Doc], raw: bool = False) -> Iterator[Doc]:
+    """Annotate each reference's text alone, or a copy of its tokens with the targets marked."""
+    key = find_component(nlp).cfg["targets_key"]
+    inputs = (doc.text if raw else marked_copy(doc, nlp.vocab, key) for doc in references)
+    docs = nlp.pipe(inputs, batch_size=4)
+    return iter(tqdm(docs, total=len(references), desc="Predicting", unit="doc", delay=2))
+
+
+def doc_outcomes(reference: Doc, doc: Doc, key: str = SENSES_KEY) -> Iterator[Outcome]:
+    targets = tagged_targets(reference.spans.get(SENSES_KEY, ()))
+    for target, answer in zip(targets, answers_at(targets, reference, doc, key), strict=True):
+        start = reference[target.tokens[0]].idx
+        span = doc.char_span(start, start + 1, alignment_mode="expand")
+        yield Outcome(target, answer, sense_score(span[0]) if span else None)
+
+
+def predict_outcomes(nlp: Language, references: Sequence[Doc], raw: bool = False) -> list[Outcome]:
+    key = find_component(nlp).cfg["spans_key"]
+    pairs = zip(references, run_pipeline(nlp, references, raw), strict=True)
+    return [outcome for reference, doc in pairs for outcome in doc_outcomes(reference, doc, key)]
+
+
+def score_outcomes(outcomes: Sequence[Outcome]) -> Score:
+    gold = {i: outcome.target.senses for i, outcome in enumerate(outcomes)}
+    return score_answers(gold, {i: outcome.answer for i, outcome in enumerate(outcomes)})

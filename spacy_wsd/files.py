@@ -1,0 +1,67 @@
+"""Atomic writes, content hashes and the per-user cache."""
+
+import hashlib
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import srsly
+from platformdirs import user_cache_path
+
+from .errors import WSDError
+
+
+def user_cache(*parts: str) -> Path:
+    """A path in the cache of prepared encoders, which SPACY_WSD_CACHE moves."""
+    return Path(os.environ.get("SPACY_WSD_CACHE") or user_cache_path("spacy-wsd"), *parts)
+
+
+def digest(*values: object) -> str:
+    """A short, stable hash of plain data and arrays."""
+    return hashlib.sha256(srsly.msgpack_dumps(values)).hexdigest()[:24]
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a scratch path for a file or folder, which becomes `path` if the block ends well."""
+    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WSDError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    try:
+        yield scratch
+        if scratch.is_dir() and path.is_dir():
+            old = path.rename(scratch.with_suffix(".old"))
+            scratch.rename(path)
+            _remove(old)
+        else:
+            scratch.replace(path)
+    finally:
+        _remove(scratch)
+
+
+def read_text(path: Path) -> str:
+    """The text of a UTF-8 file, without its byte order mark and with plain newlines."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise WSDError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise WSDError(f"{path}, line {line}: not UTF-8 text. Save the file as UTF-8.") from error

@@ -1,0 +1,97 @@
+"""Engines map shards to their output, in order, and read only a little ahead."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import replace
+from functools import cache, partial
+from multiprocessing import get_context, parent_process
+from threading import Thread
+from typing import Any
+
+from spacy.util import minibatch
+
+from ..encoding.runtimes import thread_count
+from ..errors import WSDError
+from ..parallel import submit_ahead
+from .annotator import Annotator, Job, Shard
+from .records import Record
+
+# Ray Data cannot draw from a generator, so it gets the corpus in waves of this many shards a worker.
+_WAVE_SHARDS = 200
+
+
+def _start_worker(threads: int) -> None:
+    os.environ["SPACY_WSD_THREADS"] = str(threads)
+
+    def end_with_parent() -> None:
+        parent_process().join()  # type: ignore[union-attr]
+        os._exit(1)
+
+    Thread(target=end_with_parent, daemon=True).start()
+
+
+@cache
+def _annotator(job: Job) -> Annotator:
+    return Annotator(job)
+
+
+def _annotate(job: Job, shard: Shard) -> bytes:
+    return _annotator(job)(shard)
+
+
+def on_processes(job: Job, shards: Iterable[Shard], workers: int) -> Iterator[bytes]:
+    threads = max(1, thread_count() // workers)
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (threads,))
+    try:
+        yield from submit_ahead(pool, partial(_annotate, job), shards, 2 * workers)
+    except BrokenProcessPool as error:
+        raise WSDError("A worker was killed, perhaps for lack of memory. Use fewer.") from error
+
+
+class _RayWorker:
+    def __init__(self, job: Job):
+        os.environ.setdefault("SPACY_WSD_THREADS", "1")
+        self._annotator = Annotator(job)
+
+    def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
+        records = [Record(*record) for record in json.loads(row["records"])]
+        return {"output": self._annotator(Shard(row["number"], records))}
+
+
+def on_ray(job: Job, shards: Iterable[Shard], workers: int | None, address: str) -> Iterator[bytes]:
+    """One model per worker. The driver reads and writes, so a cluster needs no shared disk."""
+    try:
+        import ray.data
+    except ImportError as error:
+        raise WSDError("This needs Ray. Install spacy-wsd's `ray` extra.") from error
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    local = {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+    try:
+        ray.init(address, logging_level="ERROR", **(local if address == "local" else {}))
+    except (ConnectionError, ValueError) as error:
+        raise WSDError(f"Cannot reach Ray at {address}: {error} Check the address.") from error
+    try:
+        context = ray.data.DataContext.get_current()
+        context.execution_options.preserve_order = True
+        context.enable_progress_bars = context.print_on_execution_start = False
+        gpus = int(job.gpu_id >= 0)
+        workers = workers or max(1, int(ray.cluster_resources().get("GPU" if gpus else "CPU", 0)))
+        job = replace(job, gpu_id=gpus - 1)  # Ray shows each worker one GPU, as number 0.
+        for wave in minibatch(shards, _WAVE_SHARDS * workers):
+            rows = [
+                {"number": s.number, "records": json.dumps([(r.text, r.fields) for r in s.records])}
+                for s in wave
+            ]
+            outputs = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
+                _RayWorker,
+                fn_constructor_args=(job,),
+                compute=ray.data.ActorPoolStrategy(size=min(workers, len(rows))),
+                num_cpus=1,
+                num_gpus=gpus,
+            )
+            yield from (row["output"] for row in outputs.iter_rows())
+    finally:
+        ray.shutdown()

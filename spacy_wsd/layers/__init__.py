@@ -1,0 +1,1 @@
+"""Thinc layers: the layer mixes, the gate and the heads."""

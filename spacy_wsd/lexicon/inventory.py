@@ -1,0 +1,231 @@
+"""The sense inventory: lexelts, their senses, and the synsets that those belong to."""
+
+import lzma
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy
+import srsly
+
+from ..errors import WSDError
+from .lexelts import POS, make_lexelt, split_lexelt
+
+FORMAT_VERSION = 1
+
+Exceptions = Mapping[str, Mapping[str, Sequence[str]]]  # pos -> irregular form -> lemmas
+
+
+class SynsetRow(NamedTuple):
+    id: str
+    lemmas: Sequence[str]
+    gloss: str
+    supersense: str = ""
+    hypernyms: Sequence[str] = ()
+    related: Sequence[str] = ()  # Every neighbour in the graph, hypernyms included.
+    examples: Sequence[str] = ()
+
+
+class SenseRow(NamedTuple):
+    id: str
+    lexelt: str
+    synset: str
+    frequency: int = 0  # Its tag count. ADDED marks a sense from the user's glossary.
+
+
+ADDED = -1
+
+
+@dataclass(frozen=True)
+class Sense:
+    """One meaning of one lexelt. `synset` and `hypernyms` are synset ids."""
+
+    id: str
+    lemma: str
+    pos: str
+    synset: str
+    lemmas: tuple[str, ...]
+    gloss: str
+    supersense: str
+    hypernyms: tuple[str, ...]
+    examples: tuple[str, ...]
+
+
+class Inventory:
+    """An unchanging sense inventory.
+
+    Users call `senses`, `sense` and `is_kind_of`. The layers address senses and synsets by their
+    number, and a lexelt's senses have consecutive numbers, most frequent first.
+    """
+
+    def __init__(self, columns: Mapping[str, Any]):
+        self._columns = columns
+        self.name: str = columns["name"]
+        self.sense_ids: Sequence[str] = columns["sense_ids"]
+        self.sense_synsets: numpy.ndarray = columns["sense_synsets"]
+        self.frequencies: numpy.ndarray = columns["frequencies"]
+        self.lexelts: Sequence[str] = columns["lexelts"]
+        self.lexelt_starts: numpy.ndarray = columns["lexelt_starts"]
+        self.synset_ids: Sequence[str] = columns["synset_ids"]
+        self.supersenses: Sequence[str] = columns["supersenses"]
+        self.exceptions: Exceptions = columns["exceptions"]
+        self._lexelt_numbers = {lexelt: i for i, lexelt in enumerate(self.lexelts)}
+
+    @classmethod
+    def from_rows(
+        cls,
+        name: str,
+        synsets: Sequence[SynsetRow],
+        senses: Iterable[SenseRow],
+        exceptions: Exceptions,
+    ) -> "Inventory":
+        """Build an inventory. Each lexelt's senses keep the order in which they come."""
+        numbers = {synset.id: i for i, synset in enumerate(synsets)}
+        ordered = sorted(senses, key=lambda sense: sense.lexelt)
+        starts = [i for i, s in enumerate(ordered) if not i or s.lexelt != ordered[i - 1].lexelt]
+        columns = {
+            "version": FORMAT_VERSION,
+            "name": name,
+            "sense_ids": [sense.id for sense in ordered],
+            "sense_synsets": numpy.array([numbers[sense.synset] for sense in ordered], "int32"),
+            "frequencies": numpy.array([sense.frequency for sense in ordered], "int32"),
+            "lexelts": [ordered[i].lexelt for i in starts],
+            "lexelt_starts": numpy.array([*starts, len(ordered)], "int32"),
+            "synset_ids": [synset.id for synset in synsets],
+            "glosses": [synset.gloss for synset in synsets],
+            "supersenses": [synset.supersense for synset in synsets],
+            # One string or two flat arrays per column load far faster than a list per synset.
+            "lemmas": ["\0".join(synset.lemmas) for synset in synsets],
+            "examples": ["\0".join(synset.examples) for synset in synsets],
+            "exceptions": exceptions,
+        }
+        for link in ("hypernyms", "related"):
+            ends = [[numbers[end] for end in getattr(synset, link)] for synset in synsets]
+            columns[link] = numpy.array([end for row in ends for end in row], "int32")
+            columns[f"{link}_starts"] = numpy.cumsum([0, *map(len, ends)], dtype="int32")
+        return cls(columns)
+
+    def senses(self, lemma: str, pos: str | None = None) -> list[Sense]:
+        """A lemma's senses, most frequent first, in one part of speech or in all."""
+        lexelts = [make_lexelt(lemma, letter) for letter in ([pos] if pos else POS)]
+        return [self._sense(i) for lexelt in lexelts for i in self.candidates(lexelt)]
+
+    def sense(self, sense_id: str) -> Sense:
+        """The sense with this id."""
+        if sense_id not in self:
+            raise WSDError(f"{sense_id!r} is not a sense of {self.name}. Check its spelling.")
+        return self._sense(self.sense_numbers[sense_id])
+
+    def is_kind_of(self, synset: str, ancestor: str) -> bool:
+        """Whether `synset` is `ancestor`, or lies below it through hypernyms and instances."""
+        for name in (synset, ancestor):
+            if name not in self._synset_numbers:
+                raise WSDError(f"{name!r} is not a synset of {self.name}. Use a Sense's `synset`.")
+        reached, frontier = set(), {self._synset_numbers[synset]}
+        while frontier:
+            reached |= frontier
+            frontier = {i for node in frontier for i in self.linked("hypernyms", node)} - reached
+        return self._synset_numbers[ancestor] in reached
+
+    def __contains__(self, sense_id: str) -> bool:
+        return sense_id in self.sense_numbers
+
+    def __len__(self) -> int:
+        return len(self.sense_ids)
+
+    @cached_property
+    def sense_numbers(self) -> dict[str, int]:
+        return {sense_id: i for i, sense_id in enumerate(self.sense_ids)}
+
+    @cached_property
+    def _synset_numbers(self) -> dict[str, int]:
+        return {synset_id: i for i, synset_id in enumerate(self.synset_ids)}
+
+    def candidates(self, lexelt: str) -> range:
+        """The numbers of a lexelt's senses. There are none if the lexelt is unknown."""
+        i = self._lexelt_numbers.get(lexelt)
+        return range(0) if i is None else range(*self.lexelt_starts[i : i + 2].tolist())
+
+    def lexelt_of(self, sense: int) -> str:
+        return self.lexelts[self.lexelt_starts.searchsorted(numpy.int32(sense), "right") - 1]
+
+    def ambiguous_synsets(self) -> numpy.ndarray:
+        """The numbers of the synsets that some polysemous lexelt has to choose among."""
+        sizes = numpy.diff(self.lexelt_starts)
+        return numpy.unique(self.sense_synsets[numpy.repeat(sizes > 1, sizes)])
+
+    def linked(self, link: str, synset: int) -> list[int]:
+        start, end = self._columns[f"{link}_starts"][synset : synset + 2]
+        return self._columns[link][start:end].tolist()
+
+    def lemmas(self, synset: int) -> list[str]:
+        return self._columns["lemmas"][synset].split("\0")
+
+    def synset_row(self, i: int) -> SynsetRow:
+        columns = self._columns
+        return SynsetRow(
+            id=self.synset_ids[i],
+            lemmas=self.lemmas(i),
+            gloss=columns["glosses"][i],
+            supersense=self.supersenses[i],
+            hypernyms=[self.synset_ids[j] for j in self.linked("hypernyms", i)],
+            related=[self.synset_ids[j] for j in self.linked("related", i)],
+            examples=[example for example in columns["examples"][i].split("\0") if example],
+        )
+
+    def synset_rows(self) -> list[SynsetRow]:
+        return [self.synset_row(i) for i in range(len(self.synset_ids))]
+
+    def sense_rows(self) -> Iterator[SenseRow]:
+        for lexelt in self.lexelts:
+            for i in self.candidates(lexelt):
+                synset = self.synset_ids[self.sense_synsets[i]]
+                yield SenseRow(self.sense_ids[i], lexelt, synset, int(self.frequencies[i]))
+
+    def definition(self, synset: int) -> str:
+        """The text that stands for a synset: "lemmas: gloss (first hypernym)"."""
+        kinds = [self.lemmas(i)[0] for i in self.linked("hypernyms", synset)[:1]]
+        text = f"{', '.join(self.lemmas(synset))}: {self._columns['glosses'][synset]}"
+        return "".join([text, *(f" ({kind})" for kind in kinds)]).replace("_", " ")
+
+    def _sense(self, i: int) -> Sense:
+        row = self.synset_row(self.sense_synsets[i])
+        lemma, pos = split_lexelt(self.lexelt_of(i))
+        return Sense(
+            id=self.sense_ids[i],
+            lemma=lemma,
+            pos=pos,
+            synset=row.id,
+            lemmas=tuple(row.lemmas),
+            gloss=row.gloss,
+            supersense=row.supersense,
+            hypernyms=tuple(row.hypernyms),
+            examples=tuple(row.examples),
+        )
+
+    @cached_property
+    def _bytes(self) -> bytes:
+        return lzma.compress(srsly.msgpack_dumps(self._columns), preset=4)
+
+    def to_bytes(self) -> bytes:
+        return self._bytes
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Inventory":
+        try:
+            columns = srsly.msgpack_loads(lzma.decompress(data))
+        except lzma.LZMAError as error:
+            raise WSDError("The inventory file is damaged. Install or copy it again.") from error
+        if columns["version"] > FORMAT_VERSION:
+            raise WSDError(f"The inventory has format {columns['version']}. Upgrade spacy-wsd.")
+        inventory = cls(columns)
+        inventory._bytes = data
+        return inventory
+
+    @classmethod
+    def from_disk(cls, path: Path) -> "Inventory":
+        if not path.is_file():
+            raise WSDError(f"The inventory {path} is missing. Run the workflow's convert step.")
+        return cls.from_bytes(path.read_bytes())

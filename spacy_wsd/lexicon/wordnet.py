@@ -1,0 +1,71 @@
+"""WordNet 3.0, read with nltk."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+from ..errors import WSDError
+from .inventory import Inventory, SenseRow, SynsetRow
+from .lexelts import POS, make_lexelt
+
+WORDNET = "WordNet 3.0"
+
+_SYNSET_LINKS = (
+    "hypernyms instance_hypernyms hyponyms member_holonyms substance_holonyms part_holonyms "
+    "member_meronyms substance_meronyms part_meronyms attributes entailments causes also_sees "
+    "verb_groups similar_tos topic_domains"
+).split()
+
+
+def open_wordnet(nltk_data: Path) -> Any:
+    """An nltk reader for `nltk_data`/corpora/wordnet."""
+    import nltk
+    from nltk.corpus.reader import WordNetCorpusReader
+
+    root = nltk_data.resolve()
+    if str(root) not in nltk.data.path:
+        nltk.data.path.insert(0, str(root))  # nltk reads no folder outside this list.
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The multilingual functions")
+            return WordNetCorpusReader(str(root / "corpora" / "wordnet"), None)
+    except (OSError, LookupError) as error:
+        raise WSDError(f"Cannot read WordNet in {nltk_data}: {error}. Fetch it again.") from error
+
+
+def _synset_row(synset: Any) -> SynsetRow:
+    related = {other for link in _SYNSET_LINKS for other in getattr(synset, link)()}
+    for lemma in synset.lemmas():
+        others = lemma.derivationally_related_forms() + lemma.pertainyms()
+        related.update(other.synset() for other in others)
+    return SynsetRow(
+        id=synset.name(),
+        lemmas=synset.lemma_names(),
+        gloss=synset.definition(),
+        supersense=synset.lexname(),
+        hypernyms=sorted(
+            other.name() for other in synset.hypernyms() + synset.instance_hypernyms()
+        ),
+        related=sorted(other.name() for other in related - {synset}),
+        examples=synset.examples(),
+    )
+
+
+def read_wordnet(nltk_data: Path) -> Inventory:
+    reader = open_wordnet(nltk_data)
+    synsets, names = [], {}
+    for synset in reader.all_synsets():
+        synsets.append(_synset_row(synset))
+        names[synset.pos().replace("s", "a"), synset.offset()] = synset.name()
+    # index.sense is the authority on keys, sense numbers and tag counts.
+    ranked = []
+    with reader.open("index.sense") as index:
+        for line in index:
+            key, offset, number, count = line.split()
+            lemma, _, rest = key.partition("%")
+            pos = "nvara"[int(rest[0]) - 1]
+            row = SenseRow(key, make_lexelt(lemma, pos), names[pos, int(offset)], int(count))
+            ranked.append((int(number), row))
+    exceptions = {pos: reader._exception_map[pos] for pos in POS}
+    senses = [row for _, row in sorted(ranked)]
+    return Inventory.from_rows(f"WordNet {reader.get_version()}", synsets, senses, exceptions)

@@ -1,0 +1,1 @@
+"""The component, its extensions and its serialization."""

@@ -1,0 +1,58 @@
+"""The `bert_wsd` factory. Every spaCy pipeline imports this module, so it imports little."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Model
+
+from ..targets.target import SENSES_KEY, TARGETS_KEY
+from .extensions import install_extensions
+
+install_extensions()
+
+
+@Language.factory(
+    "bert_wsd",
+    assigns=["doc.spans", "token._.sense"],
+    default_config={
+        "pretrained": "en",
+        "model": {
+            "@architectures": "spacy-wsd.SenseClassifier.v1",
+            "encoder": {"@architectures": "spacy-wsd.Encoder.v1"},
+        },
+        "suggester": None,
+        "spans_key": SENSES_KEY,
+        "targets_key": TARGETS_KEY,
+        "pos": ["n", "v", "a", "r"],
+        "threshold": 0.0,
+        "scorer": {"@scorers": "spacy-wsd.Scorer.v1"},
+    },
+    default_score_weights={"wsd_f": 1.0, "wsd_p": 0.0, "wsd_r": 0.0},
+)
+def make_bert_wsd(
+    nlp: Language,
+    name: str,
+    pretrained: str | None,
+    model: Model,
+    suggester: Model | None,
+    spans_key: str,
+    targets_key: str,
+    pos: list[str],
+    threshold: float,
+    scorer: Callable | None,
+) -> Any:
+    from .component import BertWSD
+
+    return BertWSD(
+        nlp.vocab,
+        model,
+        name,
+        pretrained=pretrained,
+        suggester=suggester,
+        spans_key=spans_key,
+        targets_key=targets_key,
+        pos=pos,
+        threshold=threshold,
+        scorer=scorer,
+    )

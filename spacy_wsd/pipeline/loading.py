@@ -1,0 +1,43 @@
+"""What `--model` names."""
+
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from ..errors import WSDError
+from ..pretrained import MODELS
+
+
+def use_device(gpu_id: int) -> None:
+    if gpu_id >= 0:
+        try:
+            spacy.require_gpu(gpu_id)
+        except (ValueError, RuntimeError) as error:
+            raise WSDError(
+                f"Cannot use GPU {gpu_id}: {error}. It needs CuPy and a CUDA build of torch; "
+                "leave out --gpu-id to use the CPU."
+            ) from error
+
+
+def load_pipeline(model: str, gpu_id: int = -1) -> Language:
+    """A shipped model, an exported one, a pipeline folder or an installed pipeline."""
+    use_device(gpu_id)
+    if model in MODELS or Path(model, "model.json").exists():
+        nlp = spacy.blank("en")
+        nlp.add_pipe("bert_wsd", config={"pretrained": model})
+        return nlp
+    if not (Path(model, "config.cfg").exists() or spacy.util.is_package(model)):
+        raise WSDError(
+            f"Cannot find the model {model!r}. Use {', '.join(MODELS)}, a pipeline folder or the "
+            "name of an installed pipeline."
+        )
+    return spacy.load(model)
+
+
+def find_component(nlp: Language) -> Any:
+    for name, component in reversed(nlp.pipeline):
+        if nlp.get_pipe_meta(name).factory == "bert_wsd":
+            return component
+    raise WSDError(f"The pipeline {nlp.meta['name']!r} has no bert_wsd component. Add one to it.")

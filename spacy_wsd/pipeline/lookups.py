@@ -1,0 +1,58 @@
+"""From a Doc's senses to the lexicon around them."""
+
+from typing import Any
+
+from spacy.tokens import Doc, Span, Token
+
+from ..errors import WSDError
+from ..lexicon.wn_lexicon import open_lexicon
+from .annotations import inventory_of, sense_group
+
+
+def kinds_of(doc: Doc, synset: str) -> list[Span]:
+    """Every mention of `synset` or of anything below it, as in `kinds_of(doc, "animal.n.01")`."""
+    inventory = inventory_of(doc)
+    inventory.is_kind_of(synset, synset)  # A misspelt synset is an error even in an empty Doc.
+    return [
+        span
+        for span in sense_group(doc) or ()
+        if inventory.is_kind_of(inventory.sense(span.label_).synset, synset)
+    ]
+
+
+def _sense_id(sense: Token | Span | str) -> str:
+    return sense if isinstance(sense, str) else sense._.sense
+
+
+def to_nltk(sense: Token | Span | str) -> Any:
+    """nltk's Lemma for a WordNet 3.0 sense, or None for a token that has no sense."""
+    from nltk.corpus import wordnet
+    from nltk.corpus.reader.wordnet import WordNetError
+
+    if not (key := _sense_id(sense)):
+        return None
+    try:
+        return wordnet.lemma_from_key(key)
+    except LookupError as error:
+        raise WSDError('nltk has no WordNet here. Run nltk.download("wordnet").') from error
+    except (WordNetError, ValueError) as error:
+        raise WSDError(f"{key!r} is not a sense key of nltk's WordNet.") from error
+
+
+def to_wn(sense: Token | Span | str, lexicon: Any = "omw-en:1.4") -> Any:
+    """wn's Sense in a `wn.Wordnet` or a named lexicon, or None for a token that has no sense."""
+    wordnet = open_lexicon(lexicon)
+    import wn
+    from wn.compat import sensekey
+
+    if not (key := _sense_id(sense)):
+        return None
+    try:
+        return wordnet.sense(key)
+    except wn.Error:
+        # A sense key is metadata in omw-en, and the escaped end of the id in oewn.
+        for found in wordnet.senses(key.partition("%")[0].replace("_", " ")):
+            escaped = sensekey.unescape(found.id.partition("-")[2])
+            if key in (found.metadata().get("identifier"), escaped):
+                return found
+    raise WSDError(f"The wn lexicon has no sense {key!r}. Name the one that it comes from.")

@@ -1,0 +1,1 @@
+"""Suggesters: which tokens are targets, and of what lexelt."""

@@ -1,0 +1,13 @@
+import typer
+
+from ..cli.common import run
+from .fetch import fetch
+from .prepare import convert, encode
+from .release import assemble, export, ship
+from .report import evaluate
+
+app = typer.Typer(help="The steps of project.yml.", add_completion=False)
+for command in (fetch, convert, encode, export, evaluate, assemble, ship):
+    app.command()(command)
+
+run(app)
