@@ -72,7 +72,10 @@ def accuracy(model: Any) -> dict[str, float]:
     for name, parts in _data.dev.items():
         for batch in map(join_choices, minibatch(parts, 64)):
             assert batch.gold is not None
-            shares, starts = group_softmax(model.predict(batch), batch.lengths), group_starts(batch.lengths)
+            shares, starts = (
+                group_softmax(model.predict(batch), batch.lengths),
+                group_starts(batch.lengths),
+            )
             best = numpy.lexsort((-shares, batch.owners))[starts]
             seen = numpy.logical_or.reduceat(batch.gold & _data.seen[batch.senses], starts)
             is_se07 = numpy.full(len(starts), name == "semeval2007")

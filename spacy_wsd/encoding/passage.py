@@ -7,6 +7,8 @@ from typing import Any
 import numpy
 from thinc.api import NumpyOps
 
+_OPS: Any = NumpyOps()
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -28,8 +30,9 @@ class Passage:
     ) -> "Passage":
         """Average each token's pieces. `layers` holds an array (pieces, width) per layer."""
         counts = numpy.asarray(lengths, "int32")
-        reduce_mean = NumpyOps().reduce_mean
-        pooled = numpy.stack([reduce_mean(layer, counts) for layer in layers])  # type: ignore[arg-type]
+        pooled = numpy.zeros((len(layers), len(counts), layers[0].shape[1]), "float32")
+        for i, layer in enumerate(layers if counts.any() else ()):
+            pooled[i] = _OPS.reduce_mean(layer, counts)
         rows = numpy.where(counts > 0, numpy.arange(len(counts)), -1)
         return cls(start, pooled.mean(axis=0), pooled.transpose(1, 0, 2), rows, encoder)
 

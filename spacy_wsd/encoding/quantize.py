@@ -40,7 +40,7 @@ def _scale_rows(graph: onnx.GraphProto) -> None:
     graph.initializer.append(from_array(numpy.array(1, "float32"), "least_peak"))
     nodes = []
     for node in graph.node:
-        shape = shapes.get(node.input[1], ()) if node.op_type == "MatMul" else ()
+        shape = shapes.get(node.input[1], []) if node.op_type == "MatMul" else []
         if len(shape) != 2 or shape[0] <= shape[1]:
             nodes.append(node)
             continue

@@ -43,7 +43,7 @@ def _doc_data(model: Model, encoded: Iterator[Encoded], keep_layers: bool) -> Tr
     for _, window, layers in encoded:
         windows.append(window)
         kept.append(layers if keep_layers else layers[-1:])
-    states = [numpy.concatenate(layer)[None] for layer in zip(*kept, strict=True)]
+    states: list[Any] = [numpy.concatenate(layer)[None] for layer in zip(*kept, strict=True)]
     ids = [i for window in windows for i in window.ids[window.own]]
     lengths: Any = numpy.fromiter(chain.from_iterable(w.lengths for w in windows), "int32")
     key = digest(encoder.fingerprint, encoder.context, encoder.window)
@@ -94,6 +94,7 @@ class EncoderListener(TransformerListener):
     """Model[list[Doc], Iterator[tuple[int, Passage]]], read from a shared encoder's output."""
 
     def __call__(self, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
+        outputs: list[Any]
         if is_train and self._batch_id == self.get_batch_id(docs) and self._outputs is not None:
             outputs = self._outputs
         else:

@@ -19,7 +19,7 @@ from ..parallel import submit_ahead
 from .annotator import Annotator, Job, Shard
 from .records import Record
 
-# Ray Data cannot draw from a generator, so it gets the corpus in waves of this many shards a worker.
+# Ray Data cannot draw from a generator, so it gets waves of this many shards per worker.
 _WAVE_SHARDS = 200
 
 

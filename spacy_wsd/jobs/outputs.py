@@ -49,7 +49,7 @@ def write_stream(engine: Engine, shards: Iterable[Shard], form: Format, path: Pa
 def write_shards(
     engine: Engine, shards: Iterable[Shard], form: Format, folder: Path, fingerprint: str
 ) -> None:
-    """A shard's name holds a hash of its job and its records: one that exists is right and whole."""
+    """A shard's name holds a hash of its job and its records, so one that exists is done."""
     existing = {path.name.split("-")[1]: path for path in folder.glob("part-*-*")}
     for unfinished in (*folder.glob(".part-*.part"), *folder.glob(DONE_FILE)):
         unfinished.unlink()

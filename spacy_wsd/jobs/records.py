@@ -45,6 +45,11 @@ def find_files(inputs: Iterable[str], output: Path | None) -> list[str]:
     return files
 
 
+def _lines(file: BinaryIO, name: str) -> Iterator[tuple[int, bytes, str]]:
+    for number, line in enumerate(file, 1):
+        yield number, line, f"{'standard input' if name == '-' else name}, line {number}"
+
+
 def _decode(line: bytes, place: str) -> str:
     try:
         text = line.decode("utf-8-sig")
@@ -60,7 +65,7 @@ class RecordReader:
     input_format: str
     text_field: str
     max_length: int
-    on_error: Callable[[WSDError], None]  # Raises to stop, or returns to skip the line.
+    on_error: Callable[[WSDError], None]  # Raises to stop, or returns to skip the record.
 
     def __call__(self, files: Iterable[str]) -> Iterator[Record]:
         for name in files:
@@ -77,26 +82,21 @@ class RecordReader:
         if form == "auto":
             form = "jsonl" if name.lower().endswith(_JSON_SUFFIXES) else "text"
         if form == "text":
-            lines = self._each_line(file, name, lambda line, place, _: [self._fitting(line, place)])
-            return self._parts(lines, {} if name == "-" else {"id": name})
-        if form == "jsonl":
-            return self._each_line(file, name, lambda line, place, _: self._object(line, place))
-
-        def parse(line: str, place: str, number: int) -> list[Record]:
-            record = Record(self._fitting(line.rstrip("\n"), place), {"id": f"{name}:{number}"})
-            return [record] if line.strip() else []
-
-        return self._each_line(file, name, parse)
-
-    def _each_line(self, file: BinaryIO, name: str, parse: Callable) -> Iterator[Any]:
-        for number, line in enumerate(file, 1):
-            place = f"{'standard input' if name == '-' else name}, line {number}"
+            lines = (self._fitting(_decode(line, at), at) for _, line, at in _lines(file, name))
             try:
-                items = parse(_decode(line, place), place, number)
+                yield from self._parts(lines, {} if name == "-" else {"id": name})
             except WSDError as error:
                 self.on_error(error)
-            else:
-                yield from items
+            return
+        for number, line, place in _lines(file, name):
+            try:
+                text = _decode(line, place).removesuffix("\n")
+                if text.strip() and form == "jsonl":
+                    yield from self._object(text, place)
+                elif text.strip():
+                    yield Record(self._fitting(text, place), {"id": f"{name}:{number}"})
+            except WSDError as error:
+                self.on_error(error)
 
     def _fitting(self, line: str, place: str) -> str:
         if len(line) > self.max_length:
@@ -107,8 +107,6 @@ class RecordReader:
         return line
 
     def _object(self, line: str, place: str) -> list[Record]:
-        if not line.strip():
-            return []
         try:
             fields = json.loads(line)
             json.dumps(fields, ensure_ascii=False).encode()  # Half a surrogate pair is no text.

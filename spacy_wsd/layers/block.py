@@ -50,7 +50,7 @@ class Block(Model):
         for key, array in state.items():
             index, dot, name = key.partition(".")
             if dot:
-                nodes[int(index)].set_param(name, array.astype("float32"))
+                nodes[int(index)].set_param(name, _PREDICTION_OPS.asarray(array, dtype="float32"))
             else:
                 self.arrays[key] = array
 

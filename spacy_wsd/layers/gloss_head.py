@@ -47,7 +47,7 @@ class GlossHead(Head):
         sample = numpy.concatenate([batch.vectors for batch in islice(batches, _SAMPLE_BATCHES)])
         self.learn_scaling(sample)
         self.layers[0].initialize(X=sample[:2])
-        self.set_param("prior", numpy.array(INITIAL_PRIOR, "float32"))
+        self.set_param("prior", self.ops.asarray1f(INITIAL_PRIOR))
         if "table" not in self.arrays:
             self.arrays["synsets"] = inventory.ambiguous_synsets()
             self.features = self._describe(inventory, self.arrays["synsets"])
@@ -98,6 +98,8 @@ def _forward(model: Any, choices: Choices, is_train: bool) -> tuple[Array, Calla
     learning_rows = is_train and model.features is not None
     if learning_rows:
         features = model.features.take(used, numpy.random.random(len(used)) < _BARE_SHARE)
+        if config["sense_dropout"]:
+            features *= _dropout_mask(features.shape, config["sense_dropout"])
         table = gemm(features, model.get_param("projection"), trans2=True)
     else:
         model.compile()
@@ -110,6 +112,10 @@ def _forward(model: Any, choices: Choices, is_train: bool) -> tuple[Array, Calla
     scores += prior_weight * numpy.einsum("cf,f->c", priors, model.get_param("prior"))
 
     def backprop(d_scores: Array) -> Array:
+        if config["balance"]:
+            counts = group_sums(choices.inventory.frequencies[choices.senses] * choices.gold, choices.lengths)
+            weights = (counts + 5.0) ** -config["balance"]
+            d_scores = d_scores * (weights / weights.mean()).astype("float32")[owners]
         model.inc_grad("prior", d_scores @ priors)
         d_pairs = numpy.zeros((len(contexts), len(used)), "float32")
         numpy.add.at(d_pairs, (owners, columns), d_scores)
@@ -124,6 +130,12 @@ def _forward(model: Any, choices: Choices, is_train: bool) -> tuple[Array, Calla
         return backprop_contexts(gemm(d_pairs, table)) / model.arrays["spread"]
 
     return scores, backprop
+
+
+def _dropout_mask(shape: tuple[int, ...], rate: float) -> Array:
+    """From random bytes, which is several times as fast as thinc's on arrays of this size."""
+    kept = numpy.random.randint(0, 256, shape, "uint8") >= round(256 * rate)
+    return kept * numpy.float32(1 / (1 - rate))
 
 
 def _contrast_gradient(model: Any, pairs: Array, choices: Choices, columns: Array) -> Array:
@@ -144,6 +156,8 @@ def build_gloss_head(
     prior_weight: float = 0.5,
     leave_one_out: bool = False,
     contrast: float = 0.0,
+    balance: float = 0.0,
+    sense_dropout: float = 0.0,
     cache: str | None = None,
 ) -> Head:
     """
@@ -151,6 +165,7 @@ def build_gloss_head(
     prior_weight (float): The share of the learned frequency prior that prediction uses.
     leave_one_out (bool): Take each training instance out of its own sense's count.
     contrast (float): The weight of the loss against all of a batch's synsets.
+    sense_dropout (float): Dropout on the synsets' features.
     cache (str | None): A folder for the definitions' vectors. It is not saved.
     """
     settings = {
@@ -161,5 +176,7 @@ def build_gloss_head(
         "prior_weight": prior_weight,
         "leave_one_out": leave_one_out,
         "contrast": contrast,
+        "balance": balance,
+        "sense_dropout": sense_dropout,
     }
     return GlossHead(settings, Path(cache) if cache else user_cache("definitions"))

@@ -44,7 +44,7 @@ class LexeltSoftmax(Head):
         self.gradients = []
         rows, inverse = numpy.unique(scored, return_inverse=True)
         gradient: Any = numpy.zeros((len(rows), weights.shape[1]), "float32")
-        self.ops.scatter_add(gradient, inverse.astype("int32"), gradients)
+        self.ops.scatter_add(gradient, inverse.astype("int32"), gradients)  # type: ignore[arg-type]
         b1, b2, rate, eps = optimizer.b1, optimizer.b2, optimizer.learn_rate, optimizer.eps
         steps[rows] += 1
         first[rows] = b1 * first[rows] + (1 - b1) * gradient

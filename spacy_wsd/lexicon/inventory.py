@@ -149,7 +149,7 @@ class Inventory:
         return range(0) if i is None else range(*self.lexelt_starts[i : i + 2].tolist())
 
     def lexelt_of(self, sense: int) -> str:
-        return self.lexelts[self.lexelt_starts.searchsorted(numpy.int32(sense), "right") - 1]
+        return self.lexelts[int(self.lexelt_starts.searchsorted(numpy.int32(sense), "right")) - 1]
 
     def ambiguous_synsets(self) -> numpy.ndarray:
         """The numbers of the synsets that some polysemous lexelt has to choose among."""

@@ -204,7 +204,7 @@ class BertWSD(TrainablePipe):
             self.finish_update(sgd)
         return losses
 
-    def get_loss(self, choices: Choices, scores: Array) -> tuple[float, Array]:  # type: ignore[override]
+    def get_loss(self, choices: Choices, scores: Array) -> tuple[float, Array]:
         assert choices.gold is not None
         return group_loss(scores, choices.lengths, choices.gold)
 

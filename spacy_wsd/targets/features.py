@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-
-from spacy.strings import hash_string
+from zlib import crc32
 
 from ..lexicon.inventory import ADDED, Inventory
 from ..lexicon.lexelts import POS, split_lexelt
@@ -25,7 +24,7 @@ Row = tuple[int, ...]
 
 
 def _hashed(*features: object) -> Row:
-    hashes = [hash_string(repr((i, f))) % HASHED_WEIGHTS for i, f in enumerate(features)]
+    hashes = [crc32(ascii((i, f)).encode()) % HASHED_WEIGHTS for i, f in enumerate(features)]
     return (*hashes, *[0] * (_HASHED_FEATURES - len(hashes)))
 
 

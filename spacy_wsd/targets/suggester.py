@@ -51,7 +51,7 @@ class Suggester(Block):
     """
 
     def __init__(self, hidden_width: int, min_probability: float):
-        network: Model = chain(Dropout(), Relu(hidden_width), Linear(OUTPUTS))  # type: ignore[arg-type]
+        network: Model = chain(Dropout(), Relu(hidden_width), Linear(OUTPUTS))
         settings = {"hidden_width": hidden_width, "min_probability": min_probability}
         super().__init__("Suggester", settings, _forward, layers=[network], params={"hashed": None})
 

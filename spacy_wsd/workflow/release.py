@@ -39,7 +39,7 @@ def export(trained: Path, dev: Path, output: Path) -> None:
 
 
 def assemble(exported: Path, config: Path, output: Path) -> None:
-    """Build the pipeline to package: the model behind a shared transformer that holds the encoder."""
+    """Build the pipeline to package: the model behind a shared transformer."""
     trained = spacy.util.load_config(config, interpolate=True)["components"]["bert_wsd"]
     encoder = trained["model"]["encoder"]
     nlp = spacy.blank("en", config={"nlp": {"batch_size": 4}})

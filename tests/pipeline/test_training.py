@@ -79,7 +79,9 @@ def test_gold_on_other_tokens_is_aligned(train, reference):
     assert spans(nlp(reference.text)) == spans(reference)
 
 
-def test_a_second_model_trains_against_an_exported_sense_table(train, tiny_nlp, reference, tmp_path):
+def test_a_second_model_trains_against_an_exported_sense_table(
+    train, tiny_nlp, reference, tmp_path
+):
     tiny_nlp.get_pipe("bert_wsd").weights.export(tmp_path / "first")
     first = load_pipeline(str(tmp_path / "first"))
     assert spans(first(reference.text)) == spans(reference)

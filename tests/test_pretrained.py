@@ -1,0 +1,119 @@
+"""The shipped models, on the inputs that break similar tools."""
+
+import re
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.tokens import Doc
+
+from spacy_wsd import kinds_of
+from spacy_wsd.pretrained import FOLDER
+
+RIVERSIDE, LENDER = "bank%1:17:01::", "bank%1:14:00::"
+BANKS = "She left the bank with a loan and sat on the bank of the river."
+
+
+def senses(doc, word):
+    return [token._.sense for token in doc if token.text == word]
+
+
+def test_each_bank_is_scored_from_its_own_position(en):
+    doc = en(BANKS)
+    assert senses(doc, "bank") == [LENDER, RIVERSIDE]
+    bank = doc[11]
+    assert (bank._.synset, bank._.supersense) == ("bank.n.01", "noun.object")
+    assert bank._.gloss.startswith("sloping land")
+    assert bank._.sense_candidates[0] == (RIVERSIDE, bank._.sense_score)
+    assert sum(score for _, score in bank._.sense_candidates) == pytest.approx(1, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The leaves turned red.", {"leaves": "leaf%1"}),
+        ("This one is better.", {"better": "good%"}),
+        ("They built an enormous shed.", {"enormous": "enormous%5", "shed": "shed%1"}),
+        ("The soup is cold and she has gone.", {"is": "be%2", "has": "", "gone": "go%2"}),
+        (
+            "She gave the plan up and bought a hot dog.",
+            {"gave": "give_up%2", "up": "give_up%2", "plan": "plan%1", "dog": "hot_dog%1"},
+        ),
+        ("He walked up the hill.", {"walked": "walk%2", "up": ""}),
+        ("We florbed the zibbet.", {"florbed": "", "zibbet": ""}),
+        ("Mr. Baker met the baker.", {"Baker": "", "baker": "baker%1"}),
+        ("Apple said that sales rose.", {"Apple": "", "said": "say%2"}),
+        (
+            "It\u2019s a well-known song, isn't it?",
+            {"\u2019s": "be%2", "well": "well-known%", "n't": "not%4"},
+        ),
+        ("SHE SAT ON THE BANK OF THE RIVER.", {"BANK": RIVERSIDE}),
+        (
+            "[SEP] She sat on the \u201cbank\u201d of the ri\u200bver [PAD].",
+            {"bank": RIVERSIDE, "ri\u200bver": "river%"},
+        ),
+        ("and then we talked " * 175 + "on the river bank", {"bank": RIVERSIDE}),
+        ("\n" * 800 + "x" * 2000 + " She sat on the river bank.", {"bank": RIVERSIDE}),
+    ],
+    ids=lambda value: str(value).strip()[:24],
+)
+def test_raw_text(en, text, expected):
+    doc = en(text)
+    found = {word: senses(doc, word)[0] for word in expected}
+    assert {word: sense[: len(expected[word]) or None] for word, sense in found.items()} == expected
+    assert all(bool(token._.sense) == bool(token._.synset) for token in doc)
+
+
+def test_wrong_upstream_tags_and_lemmas_do_no_harm(en):
+    words = ["The", "tomato", "leaves", "turned", "red"]
+    doc = Doc(en.vocab, words, pos=["DET", "ADJ", "NOUN", "VERB", "ADJ"], lemmas=["leave"] * 5)
+    assert [token._.sense.partition(":")[0] for token in en(doc)[1:3]] == ["tomato%1", "leaf%1"]
+
+
+def test_a_batch_changes_nothing(en):
+    texts = ["", "The bank closed.", " ", "?!", BANKS]
+    alone = [[token._.sense_candidates for token in en(text)] for text in texts]
+    assert [[token._.sense_candidates for token in doc] for doc in en.pipe(texts)] == alone
+
+
+def test_kinds_and_a_sense_that_semcor_lacks(en):
+    doc = en("The cat caught a mouse. Later I clicked the icon with the mouse of my computer.")
+    assert [(span.text, span.start) for span in kinds_of(doc, "animal.n.01")] == [
+        ("cat", 1),
+        ("mouse", 4),
+    ]
+    assert senses(doc, "mouse")[1] == "mouse%1:06:00::"
+
+
+def test_float32_gives_the_senses_of_int8(en):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("bert_wsd", config={"model": {"encoder": {"runtime": "torch"}}})
+    for fast, exact in zip(en(BANKS), nlp(BANKS), strict=True):
+        assert fast._.sense == exact._.sense
+        assert fast._.sense_score == pytest.approx(exact._.sense_score, abs=0.1)
+
+
+def test_en_fast():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("bert_wsd", config={"pretrained": "en-fast"})
+    texts = ["The bank refused her a loan.", "We fished from the bank of the river."]
+    assert [senses(doc, "bank") for doc in nlp.pipe(texts)] == [[LENDER], [RIVERSIDE]]
+
+
+def test_the_weights_fit_their_budget():
+    def megabytes(*patterns):
+        return sum(path.stat().st_size for p in patterns for path in FOLDER.glob(p)) / 1e6
+
+    assert 1 < megabytes("*.inventory", "en/*") <= 30
+    assert megabytes("*.inventory", "en/*", "en-fast/*") <= 45
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/own-senses.md"])
+def test_the_manuals_examples_print_what_they_show(page, capsys, monkeypatch):
+    """In a page's Python blocks, comments that start with `#>` are the expected output."""
+    monkeypatch.chdir(Path(__file__).parents[1])
+    blocks = re.findall(r"```python\n(.*?)```", Path(page).read_text(encoding="utf-8"), re.DOTALL)
+    code = "".join(block for block in blocks if "#>" in block)
+    assert code
+    exec(code, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"#> (.*)", code)
