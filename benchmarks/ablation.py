@@ -21,14 +21,13 @@ from typing import Any
 import numpy
 import srsly
 import typer
-from spacy.language import Language
 from spacy.util import fix_random_seed, load_config, load_model_from_config, minibatch, registry
 from thinc.api import Config, set_dropout_rate
 
 from spacy_wsd.corpora.training import create_corpus
 from spacy_wsd.encoding.cache import passages_of
 from spacy_wsd.layers.block import Choices
-from spacy_wsd.layers.gloss_head import GlossHead
+from spacy_wsd.layers.classifier import BLOCKS, build_classifier
 from spacy_wsd.layers.softmax import group_loss, group_softmax, group_starts
 from spacy_wsd.lexicon.inventory import Inventory
 from spacy_wsd.pipeline.choices import join_choices
@@ -37,14 +36,15 @@ from spacy_wsd.pipeline.weights import Weights
 from spacy_wsd.workflow.report import percent, write_results
 
 PRIOR_WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0)
+TRAIN = ("semcor-train", "examples")
 VARIANTS = Path(__file__).with_name("variants.yml")
 
 
 @dataclass
 class Data:
     config: Config
-    semcor: list[Choices]
-    examples: list[Choices]
+    train: list[Choices]
+    teacher: list[numpy.ndarray]  # For each item of `train`, the probabilities that `en` gives.
     dev: dict[str, list[Choices]]
     seen: numpy.ndarray
 
@@ -52,18 +52,29 @@ class Data:
 _data: Data  # Forked workers inherit it.
 
 
-def read(nlp: Language, inventory: Inventory, name: str) -> list[Choices]:
-    corpus = create_corpus([f"corpus/{name}.spacy"], "cache/features", by_sentence=True)
-    return [
+def read(config: Path, inventory: Inventory, *names: str) -> Iterator[Choices]:
+    nlp = load_model_from_config(load_config(config), auto_fill=True)
+    corpus = create_corpus([f"corpus/{n}.spacy" for n in names], "cache/features", by_sentence=True)
+    return (
         Gold.from_example(example, "senses", inventory).choices(inventory, passage)
         for example in corpus(nlp)
         for _, passage in passages_of([example.predicted], lambda docs: ())
-    ]
+    )
 
 
-def epochs(items: list[Choices], size: int) -> Iterator[Choices]:
+def epochs(count: int, size: int) -> Iterator[list[int]]:
     while True:
-        yield from map(join_choices, minibatch(random.sample(items, len(items)), size))
+        yield from minibatch(random.sample(range(count), count), size)
+
+
+def teach(inventory: Inventory) -> list[numpy.ndarray]:
+    blocks, probabilities = Weights.pretrained("en").blocks, []
+    model = build_classifier(None, *(blocks[name] for name in BLOCKS))
+    for parts in minibatch(read(Path("configs/en.cfg"), inventory, *TRAIN), 96):
+        batch = join_choices(parts)
+        shares = group_softmax(model.predict(batch), batch.lengths)
+        probabilities += numpy.split(shares, numpy.cumsum([len(p.senses) for p in parts])[:-1])
+    return probabilities
 
 
 def accuracy(model: Any) -> dict[str, float]:
@@ -91,35 +102,43 @@ def train(job: tuple[str, dict[str, Any]]) -> tuple[str, dict[str, Any]]:
     changes = {"components": {"bert_wsd": {"model": variant.get("model", {})}}}
     config = _data.config.merge({**changes, "training": variant.get("training", {})}).interpolate()
     model = registry.resolve({"model": config["components"]["bert_wsd"]["model"]})["model"]
-    items = _data.semcor + (_data.examples if variant.get("examples", True) else [])
-    if base := config["initialize"]["components"]["bert_wsd"].get("sense_table"):
+    items, base = _data.train, config["initialize"]["components"]["bert_wsd"].get("sense_table")
+    if base and not variant.get("own_table"):
         model.head.share_table(Weights.pretrained(base).blocks["head"])
     model.fit(join_choices(b) for b in minibatch((c for c in items if len(c.lengths)), 32))
     training = config["training"]
     optimizer = registry.resolve({"optimizer": training["optimizer"]})["optimizer"]
     set_dropout_rate(model, training["dropout"])
-    for batch in islice(epochs(items, training["batcher"]["size"]), training["max_steps"]):
+    for chosen in islice(epochs(len(items), training["batcher"]["size"]), training["max_steps"]):
+        batch = join_choices(items[i] for i in chosen)
         assert batch.gold is not None
         scores, backprop = model.begin_update(batch)
-        backprop(group_loss(scores, batch.lengths, batch.gold)[1])
+        gradient = group_loss(scores, batch.lengths, batch.gold)[1]
+        if share := variant.get("teacher"):
+            taught = numpy.concatenate([_data.teacher[i] for i in chosen])
+            soft = (group_softmax(scores, batch.lengths) - taught) / len(batch.lengths)
+            gradient += share * (soft - gradient)
+        backprop(gradient)
         model.finish_update(optimizer)
         optimizer.step_schedules()
     results = {}
-    for weight in PRIOR_WEIGHTS if isinstance(model.head, GlossHead) else ["none"]:
+    for weight in PRIOR_WEIGHTS:
         model.head.config["prior_weight"] = weight
         results[str(weight)] = accuracy(model)
     return name, results
 
 
-def load(config: Path) -> None:
+def load(config: Path, with_teacher: bool) -> None:
     global _data
-    nlp = load_model_from_config(load_config(config), auto_fill=True)
     inventory = Inventory.from_disk(Path("corpus/heldout.inventory"))
-    semcor, examples = (read(nlp, inventory, name) for name in ("semcor-train", "examples"))
-    dev = {name: read(nlp, inventory, name) for name in ("semeval2007", "semcor-heldout")}
+    items = list(read(config, inventory, *TRAIN))
+    dev = {name: list(read(config, inventory, name)) for name in ("semeval2007", "semcor-heldout")}
     seen = numpy.zeros(len(inventory), bool)
-    seen[numpy.concatenate([choices.senses[choices.gold] for choices in semcor])] = True
-    _data = Data(load_config(config), semcor, examples, dev, seen)
+    for choices in items:
+        if numpy.any(choices.running_text):
+            seen[choices.senses[choices.gold]] = True
+    teacher = teach(inventory) if with_teacher else []
+    _data = Data(load_config(config), items, teacher, dev, seen)
 
 
 def main(
@@ -128,7 +147,7 @@ def main(
 ) -> None:
     known = srsly.read_yaml(VARIANTS)[config.stem]
     jobs = [(name, known[name]) for name in variants or known]
-    load(config)
+    load(config, any("teacher" in variant for _, variant in jobs))
     output = Path(f"results/ablation-{config.stem}.json")
     results = srsly.read_json(output) if output.exists() else {}
     with get_context("fork").Pool(os.cpu_count()) as pool:

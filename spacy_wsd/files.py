@@ -39,6 +39,10 @@ def _remove(path: Path) -> None:
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path for a file or folder, which becomes `path` if the block ends well."""
+    if path.is_char_device() or path.is_fifo():  # Such as /dev/null, which must not be replaced.
+        yield path
+        return
+    path = path.resolve()
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -39,7 +39,7 @@ def test_each_bank_is_scored_from_its_own_position(en):
             "She gave the plan up and bought a hot dog.",
             {"gave": "give_up%2", "up": "give_up%2", "plan": "plan%1", "dog": "hot_dog%1"},
         ),
-        ("He walked up the hill.", {"walked": "walk%2", "up": ""}),
+        ("He walked up the hill.", {"walked": "walk%2"}),
         ("We florbed the zibbet.", {"florbed": "", "zibbet": ""}),
         ("Mr. Baker met the baker.", {"Baker": "", "baker": "baker%1"}),
         ("Apple said that sales rose.", {"Apple": "", "said": "say%2"}),
@@ -76,13 +76,13 @@ def test_a_batch_changes_nothing(en):
     assert [[token._.sense_candidates for token in doc] for doc in en.pipe(texts)] == alone
 
 
-def test_kinds_and_a_sense_that_semcor_lacks(en):
-    doc = en("The cat caught a mouse. Later I clicked the icon with the mouse of my computer.")
-    assert [(span.text, span.start) for span in kinds_of(doc, "animal.n.01")] == [
-        ("cat", 1),
-        ("mouse", 4),
-    ]
-    assert senses(doc, "mouse")[1] == "mouse%1:06:00::"
+def test_a_sense_that_semcor_lacks(en):
+    assert senses(en("I clicked the icon with the mouse."), "mouse") == ["mouse%1:06:00::"]
+
+
+def test_kinds(en):
+    doc = en("The cat caught a mouse in the barn.")
+    assert [span.text for span in kinds_of(doc, "animal.n.01")] == ["cat", "mouse"]
 
 
 def test_float32_gives_the_senses_of_int8(en):

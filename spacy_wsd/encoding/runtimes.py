@@ -13,7 +13,7 @@ from ..files import atomic, user_cache
 from .checkpoint import Checkpoint
 
 RUNTIMES = ("auto", "int8", "torch")
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 1  # If the graph's vectors change, the feature cache's version must too.
 
 
 class Runtime(Protocol):
@@ -62,9 +62,13 @@ class Int8Runtime:
                     )
         self.parallel_calls = thread_count()
         options = onnxruntime.SessionOptions()
+        # Calls run side by side. That beats threads within a call, and it survives a fork.
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            graph, options, providers=["CPUExecutionProvider"]
+            graph,
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # Slower than the two steps that it fuses.
         )
 
     def __call__(self, ids: numpy.ndarray) -> list[numpy.ndarray]:

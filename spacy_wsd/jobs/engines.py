@@ -63,12 +63,15 @@ class _RayWorker:
 
 def on_ray(job: Job, shards: Iterable[Shard], workers: int | None, address: str) -> Iterator[bytes]:
     """One model per worker. The driver reads and writes, so a cluster needs no shared disk."""
+    if address == "local":
+        # Despite its name, this is what keeps Ray on loopback on Linux too. Ray reads it on import.
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     try:
         import ray.data
     except ImportError as error:
         raise WSDError("This needs Ray. Install spacy-wsd's `ray` extra.") from error
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    local = {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+    local = {"include_dashboard": False}
     try:
         ray.init(address, logging_level="ERROR", **(local if address == "local" else {}))
     except (ConnectionError, ValueError) as error:

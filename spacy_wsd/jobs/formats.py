@@ -43,7 +43,8 @@ def _jsonl(doc: Doc, fields: dict[str, Any]) -> str:
                 place["parts"] = reading.parts
             answer = {"lemma": lemma, "pos": pos, "sense": reading.sense, "score": reading.score}
             senses.append(place | answer)
-    return json.dumps({**fields, "text": doc.text, "senses": senses}, ensure_ascii=False) + "\n"
+    record = {**fields, "text": fields.get("text", doc.text), "senses": senses}
+    return json.dumps(record, ensure_ascii=False) + "\n"
 
 
 def _misc_value(text: str) -> str:

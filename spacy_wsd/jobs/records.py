@@ -118,7 +118,8 @@ class RecordReader:
                 "Name the text's field with --text-field."
             )
         lines = io.StringIO(fields[self.text_field], newline="")
-        fields.pop("text", None)
+        if self.text_field == "text":
+            del fields["text"]
         return list(self._parts((self._fitting(part, place) for part in lines), fields))
 
     def _parts(self, lines: Iterable[str], fields: dict[str, Any]) -> Iterator[Record]:
@@ -138,5 +139,5 @@ class RecordReader:
         yield self._part("".join(held), fields, offset) if offset else Record("".join(held), fields)
 
     def _part(self, text: str, fields: dict[str, Any], offset: int) -> Record:
-        rest = {name: value for name, value in fields.items() if name != self.text_field}
-        return Record(text, {**rest, "offset": offset})
+        own_text = {self.text_field: text} if self.text_field in fields else {}
+        return Record(text, {**fields, **own_text, "offset": offset})

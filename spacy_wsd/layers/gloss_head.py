@@ -48,7 +48,8 @@ class GlossHead(Head):
         self.learn_scaling(sample)
         self.layers[0].initialize(X=sample[:2])
         self.set_param("prior", self.ops.asarray1f(INITIAL_PRIOR))
-        if "table" not in self.arrays:
+        if self.features is not None or "table" not in self.arrays:
+            self.arrays.pop("table", None)
             self.arrays["synsets"] = inventory.ambiguous_synsets()
             self.features = self._describe(inventory, self.arrays["synsets"])
             self.arrays["centre"] = self.features.centre
@@ -106,16 +107,12 @@ def _forward(model: Any, choices: Choices, is_train: bool) -> tuple[Array, Calla
         table = model.arrays["table"][used] * model.arrays["table_scales"][used, None]
     contexts, backprop_contexts = model.layers[0](model.standardize(choices.vectors), is_train)
     scale = config["width"] ** -0.5
-    priors = prior_features(choices, config["leave_one_out"])
+    priors = prior_features(choices)
     prior_weight = 1.0 if is_train else config["prior_weight"]
     scores = scale * numpy.einsum("cw,cw->c", contexts[owners], table[columns])
     scores += prior_weight * numpy.einsum("cf,f->c", priors, model.get_param("prior"))
 
     def backprop(d_scores: Array) -> Array:
-        if config["balance"]:
-            counts = group_sums(choices.inventory.frequencies[choices.senses] * choices.gold, choices.lengths)
-            weights = (counts + 5.0) ** -config["balance"]
-            d_scores = d_scores * (weights / weights.mean()).astype("float32")[owners]
         model.inc_grad("prior", d_scores @ priors)
         d_pairs = numpy.zeros((len(contexts), len(used)), "float32")
         numpy.add.at(d_pairs, (owners, columns), d_scores)
@@ -154,16 +151,13 @@ def build_gloss_head(
     width: int = 256,
     hidden_width: int = 1024,
     prior_weight: float = 0.5,
-    leave_one_out: bool = False,
-    contrast: float = 0.0,
-    balance: float = 0.0,
-    sense_dropout: float = 0.0,
+    contrast: float = 0.1,
+    sense_dropout: float = 0.2,
     cache: str | None = None,
 ) -> Head:
     """
     gloss_encoder (str): The frozen sentence encoder that reads definitions.
     prior_weight (float): The share of the learned frequency prior that prediction uses.
-    leave_one_out (bool): Take each training instance out of its own sense's count.
     contrast (float): The weight of the loss against all of a batch's synsets.
     sense_dropout (float): Dropout on the synsets' features.
     cache (str | None): A folder for the definitions' vectors. It is not saved.
@@ -174,9 +168,7 @@ def build_gloss_head(
         "width": width,
         "hidden_width": hidden_width,
         "prior_weight": prior_weight,
-        "leave_one_out": leave_one_out,
         "contrast": contrast,
-        "balance": balance,
         "sense_dropout": sense_dropout,
     }
     return GlossHead(settings, Path(cache) if cache else user_cache("definitions"))

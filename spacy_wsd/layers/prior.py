@@ -9,7 +9,7 @@ from .softmax import group_starts, group_sums
 INITIAL_PRIOR = (0.5, -0.3, 0.0, 0.0)
 
 
-def prior_features(choices: Choices, leave_one_out: bool) -> Array:
+def prior_features(choices: Choices) -> Array:
     """(candidates, 4): log count, log rank, whether it is first, whether it was ever tagged."""
     lengths, owners = choices.lengths, choices.owners
     starts = group_starts(lengths)
@@ -20,10 +20,6 @@ def prior_features(choices: Choices, leave_one_out: bool) -> Array:
         # An added sense starts level with the most frequent of its rivals.
         counts[added] = numpy.maximum(numpy.maximum.reduceat(counts, starts), 0)[owners][added]
         ranks = numpy.where(added, 0, ranks - group_sums(added * 1, lengths)[owners])
-    if leave_one_out and choices.gold is not None:
-        # The counts come from the training corpus, so they include the very instance at hand.
-        counts = numpy.maximum(counts - choices.gold, 0)
-        ranks[numpy.lexsort((-counts, owners))] = ranks.copy()
     features = numpy.stack([numpy.log1p(counts), numpy.log1p(ranks), ranks == 0, counts > 0], 1)
     if choices.running_text is not None:
         features *= choices.running_text[owners, None]

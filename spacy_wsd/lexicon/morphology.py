@@ -37,8 +37,8 @@ class Morphology:
         self.prefixes: set[str] = set()  # The leading words of every multiword lemma.
         for lexelt in inventory.lexelts:
             form, pos = split_lexelt(lexelt)
-            if "-" in form or not form.isascii():
-                spelled, form = form, lookup_form(form)
+            if "-" in form or "/" in form or not form.isascii():
+                spelled, form = form, lookup_form(form.replace("/", " / "))
                 if form != spelled:
                     self._respelled[f"{form}.{pos}"].append(lexelt)
             while "_" in form:

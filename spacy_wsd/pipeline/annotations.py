@@ -64,9 +64,9 @@ def annotate(doc: Doc, key: str, inventory: Inventory, predictions: Sequence[Pre
             spans += parts
     spans.sort(key=lambda span: span.start)
     attrs = {"version": SPANS_VERSION, "inventory": inventory.name, "readings": readings}
+    _INVENTORIES[inventory.name] = inventory
     if inventory.name != WORDNET:
         # The process that reads this Doc may not have the inventory, so it carries its glosses.
-        _INVENTORIES[inventory.name] = inventory
         senses = {s for p in predictions for s in (*p.target.senses, *dict(p.candidates))}
         attrs["meanings"] = {sense: tuple(_meaning(inventory, sense)) for sense in sorted(senses)}
     doc.spans.pop(key, None)  # The last group with readings is the one that extensions follow.
@@ -88,11 +88,11 @@ def inventory_of(doc: Doc) -> Inventory:
     """The inventory that a Doc's senses belong to. Unless it names one, that is WordNet 3.0."""
     group = sense_group(doc)
     name = WORDNET if group is None else group.attrs.get("inventory", WORDNET)
-    if name == WORDNET:
-        return shipped_inventory()
-    if name not in _INVENTORIES:
+    if (loaded := _INVENTORIES.get(name)) is not None:
+        return loaded
+    if name != WORDNET:
         raise WSDError(f"This Doc's senses are from {name}. Run a pipeline that has it, here.")
-    return _INVENTORIES[name]
+    return shipped_inventory()
 
 
 def meaning(doc: Doc, sense: str) -> Meaning:

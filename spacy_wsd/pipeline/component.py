@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from ..encoding.passage import Passage
 from ..encoding.shared import find_encoder
 from ..errors import WSDError
 from ..files import atomic
-from ..layers.block import Array, Block, Choices
+from ..layers.block import Array, Choices
 from ..layers.classifier import SenseClassifier
 from ..layers.softmax import group_loss
 from ..lexicon.inventory import Inventory
@@ -85,12 +86,6 @@ class BertWSD(TrainablePipe):
                         f"The configured {name} is not that of the pretrained model "
                         f"{self._pretrained!r}. Leave it out of the config, or train the component."
                     )
-            encoder = self._encoder_layer.attrs.get("encoder")
-            if encoder and encoder.name is None:
-                encoder.name, encoder.revision = (
-                    weights.encoder["name"],
-                    weights.encoder["revision"],
-                )
             self.weights = weights
             return weights
         return self._weights
@@ -99,6 +94,9 @@ class BertWSD(TrainablePipe):
     def weights(self, weights: Weights) -> None:
         self._weights, self._finder = weights, None
         self.model.set_blocks(weights.blocks)
+        encoder = self._encoder_layer.attrs.get("encoder")
+        if encoder and encoder.name is None:
+            encoder.name, encoder.revision = weights.encoder["name"], weights.encoder["revision"]
 
     @property
     def inventory(self) -> Inventory:
@@ -209,7 +207,6 @@ class BertWSD(TrainablePipe):
         return group_loss(scores, choices.lengths, choices.gold)
 
     def finish_update(self, sgd: Optimizer) -> None:
-        block: Block
         for block in self.weights.blocks.values():
             block.finish_update(sgd)
 
@@ -262,10 +259,9 @@ class BertWSD(TrainablePipe):
         return self._from_files(srsly.msgpack_loads(bytes_data), "these bytes")
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        with atomic(Path(path)) as scratch:
-            scratch.mkdir()
+        with ExitStack() as files:  # No file is replaced before all are written.
             for name, content in self._to_files(exclude).items():
-                (scratch / name).write_bytes(content)
+                files.enter_context(atomic(Path(path, name))).write_bytes(content)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "BertWSD":
         paths = [Path(path, name) for name in (*FILES, "encoder")]

@@ -7,9 +7,6 @@ from spacy.language import Language
 from thinc.api import Model
 
 from ..targets.target import SENSES_KEY, TARGETS_KEY
-from .extensions import install_extensions
-
-install_extensions()
 
 
 @Language.factory(

@@ -57,9 +57,7 @@ class Gold:
     def labels(self, example: Example) -> dict[int, Label]:
         """The suggester's labels. A token that is neither tagged nor ruled out has none."""
         labels: dict[int, Label] = {}
-        if self.running_text:
-            for span in example.reference.spans.get(NON_TARGETS_KEY, ()):
-                label = NAME if span.label_ == NAME_LABEL else OTHER
-                labels.update(dict.fromkeys(_aligned(example, range(span.start, span.end)), label))
-            labels.update({target.tokens[0]: target for target in self.targets})
-        return labels
+        for span in example.reference.spans.get(NON_TARGETS_KEY, ()):
+            label = NAME if span.label_ == NAME_LABEL else OTHER
+            labels.update(dict.fromkeys(_aligned(example, range(span.start, span.end)), label))
+        return labels | {target.tokens[0]: target for target in self.targets}

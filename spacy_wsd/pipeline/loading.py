@@ -21,12 +21,17 @@ def use_device(gpu_id: int) -> None:
             ) from error
 
 
-def load_pipeline(model: str, gpu_id: int = -1) -> Language:
-    """A shipped model, an exported one, a pipeline folder or an installed pipeline."""
+def load_pipeline(model: str, gpu_id: int = -1, runtime: str = "auto") -> Language:
+    """A shipped model, an exported one, a pipeline folder or an installed pipeline.
+
+    `runtime` is for the first two. A pipeline has its own in its config.
+    """
     use_device(gpu_id)
     if model in MODELS or Path(model, "model.json").exists():
         nlp = spacy.blank("en")
-        nlp.add_pipe("bert_wsd", config={"pretrained": model})
+        nlp.add_pipe(
+            "bert_wsd", config={"pretrained": model, "model": {"encoder": {"runtime": runtime}}}
+        )
         return nlp
     if not (Path(model, "config.cfg").exists() or spacy.util.is_package(model)):
         raise WSDError(

@@ -12,7 +12,7 @@ from ..lexicon.wn_lexicon import read_wn
 from .weights import Weights
 
 
-def _with_inventory(weights: Weights, inventory: Inventory) -> Weights:
+def with_inventory(weights: Weights, inventory: Inventory) -> Weights:
     head = weights.blocks["head"]
     if not isinstance(head, GlossHead):
         raise WSDError(
@@ -24,8 +24,8 @@ def _with_inventory(weights: Weights, inventory: Inventory) -> Weights:
 
 
 def with_glossary(weights: Weights, glossary: Path, replace: bool) -> Weights:
-    return _with_inventory(weights, extend_inventory(weights.inventory, glossary, replace))
+    return with_inventory(weights, extend_inventory(weights.inventory, glossary, replace))
 
 
 def with_lexicon(weights: Weights, lexicon: Any) -> Weights:
-    return _with_inventory(weights, read_wn(lexicon, weights.inventory))
+    return with_inventory(weights, read_wn(lexicon, weights.inventory))

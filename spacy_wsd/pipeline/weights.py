@@ -45,7 +45,7 @@ class Weights:
         }
 
     def digest(self) -> str:
-        return digest(self._describe(), self._arrays())
+        return digest(self._describe(), sorted(self._arrays().items()))
 
     def to_files(self) -> dict[str, bytes]:
         description = srsly.json_dumps(self._describe(), indent=2).encode()

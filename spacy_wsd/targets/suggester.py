@@ -1,6 +1,6 @@
 """The learned suggester: which tokens are targets, of what lexelt, and with which other tokens."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,18 +10,19 @@ from thinc.api import Dropout, Linear, Model, Relu, chain
 from ..encoding.passage import Passage
 from ..layers.block import Array, Block
 from ..layers.softmax import group_loss, group_softmax
-from .candidates import Candidate
 from .features import (
     DISTANCE,
     FIRST,
     HASHED,
     HASHED_WEIGHTS,
     IS_ADDED,
+    IS_PROPER,
     LAST,
     NAME,
     OTHER,
     OUTPUTS,
     OptionFinder,
+    Question,
     Row,
 )
 from .target import Target
@@ -44,15 +45,14 @@ class Options:
 
 
 class Suggester(Block):
-    """Model[Options, Floats1d]: a softmax over each token's options.
+    """Model[Options, Floats1d]: a softmax over each question's options.
 
     An option's score is a small network's output at its first token, another output at its last
     token, and the weights of its hashed features.
     """
 
-    def __init__(self, hidden_width: int, min_probability: float):
-        network: Model = chain(Dropout(), Relu(hidden_width), Linear(OUTPUTS))
-        settings = {"hidden_width": hidden_width, "min_probability": min_probability}
+    def __init__(self, settings: dict[str, Any]):
+        network: Model = chain(Dropout(), Relu(settings["hidden_width"]), Linear(OUTPUTS))
         super().__init__("Suggester", settings, _forward, layers=[network], params={"hashed": None})
 
     def fit(self, sample: Array) -> None:
@@ -62,35 +62,37 @@ class Suggester(Block):
 
     def suggest(self, finder: OptionFinder, texts: list[str], passage: Passage) -> list[Target]:
         """The passage's targets, chosen from left to right. `texts` are its tokens."""
-        choices = [(i, found) for i, found in enumerate(finder.candidates(texts)) if found]
-        if not choices:
+        questions = finder.questions(texts)
+        if not questions:
             return []
-        rows = numpy.array([row for i, found in choices for row in finder.rows(texts, i, found)])
-        lengths = numpy.array([2 + len(found) for _, found in choices])
-        tokens = numpy.repeat([i for i, _ in choices], lengths)
+        rows = numpy.array([row for question in questions for row in finder.rows(texts, question)])
+        lengths = numpy.array([2 + len(question.candidates) for question in questions])
+        tokens = numpy.repeat([question.first for question in questions], lengths)
         scores, _ = self(Options(passage.summary, rows, tokens), is_train=False)
         # A glossary lists an expression because it is one.
         scores += _ADDED_EXPRESSION_BONUS * (rows[:, IS_ADDED] & (rows[:, DISTANCE] > 0))
         probabilities = group_softmax(scores, lengths).tolist()
-        added = rows[:, IS_ADDED].tolist()
+        added, proper = rows[:, IS_ADDED].tolist(), rows[:, IS_PROPER].tolist()
         targets: list[Target] = []
         taken: set[int] = set()
         end = 0
-        for first, found in choices:
-            start, end = end, end + 2 + len(found)
+        for first, candidates, of_expressions in questions:
+            start, end = end, end + 2 + len(candidates)
             if first in taken:
                 continue
             name, best, total = probabilities[start + NAME], None, 0.0
-            for i, candidate in enumerate(found, start + 2):
-                if candidate.kind and taken.intersection(first + j for j in candidate.offsets):
+            for i, candidate in enumerate(candidates, start + 2):
+                if of_expressions and taken.intersection(first + j for j in candidate.offsets):
                     continue
                 probability = probabilities[i]
                 if added[i] and candidate.lexelt.endswith(".n"):
                     probability += name  # A glossary may well define names.
+                elif name > self.config["max_name"] and not proper[i]:
+                    continue
                 total += probability
                 if best is None or probability > best[0]:
                     best = probability, candidate
-            if best and total >= self.config["min_probability"]:
+            if best and total >= self.config["min_expression" if of_expressions else "min_word"]:
                 own = [first + j for j in best[1].offsets]
                 taken.update(own)
                 targets.append(Target(tuple([passage.start + i for i in own]), best[1].lexelt))
@@ -107,12 +109,12 @@ class Suggester(Block):
         gold: list[bool] = []
         offset = 0
         for texts, passage, labels in lessons:
-            for i, found in enumerate(finder.candidates(texts)):
-                if found and (label := labels.get(passage.start + i)) is not None:
-                    rows += finder.rows(texts, i, found)
-                    gold += [label == OTHER, label == NAME, *_matches(found, label)]
-                    lengths.append(2 + len(found))
-                    tokens.append(offset + i)
+            for question in finder.questions(texts):
+                if (label := labels.get(passage.start + question.first)) is not None:
+                    rows += finder.rows(texts, question)
+                    gold += _right_options(question, label)
+                    lengths.append(2 + len(question.candidates))
+                    tokens.append(offset + question.first)
             vectors.append(passage.summary)
             offset += len(texts)
         if not rows:
@@ -125,17 +127,17 @@ class Suggester(Block):
         return loss
 
 
-def _matches(found: Sequence[Candidate], label: Label) -> list[bool]:
+def _right_options(question: Question, label: Label) -> list[bool]:
     """The candidates of the gold lexelt, or failing that those of its tokens and POS."""
+    found = question.candidates
     if not isinstance(label, Target):
-        return [False] * len(found)
+        return [label == OTHER, label == NAME, *[False] * len(found)]
     offsets = tuple([i - label.tokens[0] for i in label.tokens])
+    same_lexelt = [c.lexelt == label.lexelt for c in found]
     alike = [c.offsets == offsets and c.lexelt[-1] == label.lexelt[-1] for c in found]
-    exact = [same and c.lexelt == label.lexelt for same, c in zip(alike, found, strict=True)]
-    if any(exact):
-        return exact
-    moved = [c.lexelt == label.lexelt for c in found]
-    return moved if any(moved) else alike
+    exact = [a and b for a, b in zip(same_lexelt, alike, strict=True)]
+    right = next((match for match in (exact, same_lexelt, alike) if any(match)), exact)
+    return [question.of_expressions and not any(right), False, *right]
 
 
 def _forward(model: Any, options: Options, is_train: bool) -> tuple[Array, Callable]:
@@ -159,6 +161,15 @@ def _forward(model: Any, options: Options, is_train: bool) -> tuple[Array, Calla
     return scores, backprop
 
 
-def build_suggester(hidden_width: int = 256, min_probability: float = 0.3) -> Model:
-    """min_probability (float): How likely a token must be to start any target at all."""
-    return Suggester(hidden_width, min_probability)
+def build_suggester(
+    hidden_width: int = 256,
+    min_word: float = 0.3,
+    min_expression: float = 0.4,
+    max_name: float = 0.3,
+) -> Model:
+    """
+    min_word, min_expression (float): How likely a token must be to start such a target.
+    max_name (float): A token that is likelier than this to be a name gets no common word's sense.
+    """
+    limits = {"min_word": min_word, "min_expression": min_expression, "max_name": max_name}
+    return Suggester({"hidden_width": hidden_width, **limits})

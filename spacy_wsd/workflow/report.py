@@ -59,9 +59,11 @@ def _report(nlp: Language, references: Sequence[Doc], seen: set[str]) -> dict[st
     }
 
 
-def evaluate(model: str, corpus: Path, output: Path, gpu_id: int = -1) -> None:
+def evaluate(
+    model: str, corpus: Path, output: Path, gpu_id: int = -1, runtime: str = "auto"
+) -> None:
     """Score a model on ALL, with marked targets and as raw text."""
-    nlp = load_pipeline(model, gpu_id)
+    nlp = load_pipeline(model, gpu_id, runtime)
     inventory = find_component(nlp).inventory
     seen = senses_in(corpus.glob("semcor-*.spacy"), inventory)
     results = _report(nlp, list(read_corpus(corpus / "ALL.spacy", inventory)), seen)

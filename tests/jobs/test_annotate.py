@@ -130,6 +130,9 @@ def test_ray_survives_a_killed_worker(job, tmp_path):
     process = start_and_wait_for_shards([*command, "--ray", "--workers", "2"], tmp_path)
     try:
         workers = [p for p in process.children(recursive=True) if "RayWorker" in str(p.cmdline())]
+        listening = {c.laddr.ip for c in workers[0].net_connections() if c.status == "LISTEN"}
+        assert listening
+        assert listening <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
         workers[0].kill()
         assert len(list(tmp_path.glob("part-*"))) < 60
         assert process.wait(timeout=300) == 0
@@ -137,3 +140,10 @@ def test_ray_survives_a_killed_worker(job, tmp_path):
         if process.poll() is None:
             process.terminate()
     assert joined(tmp_path) == expected
+
+
+def test_another_text_field_overwrites_nothing(annotate, records):
+    records.write_text('{"text": "a title", "body": "by the river"}')
+    output = json.loads(annotate(records, "--text-field", "body", "--format", "jsonl")[1])
+    assert (output["text"], output["body"]) == ("a title", "by the river")
+    assert output["senses"][0]["start"] == 7

@@ -128,7 +128,7 @@ def test_nearest_neighbour(inventory, choices):
 @pytest.mark.parametrize("contrast", [0.0, 0.7])
 def test_gloss_head(inventory, choices, tiny_bert, monkeypatch, contrast):
     monkeypatch.setattr("spacy_wsd.layers.gloss_head._BARE_SHARE", 0)
-    model = build_gloss_head(tiny_bert, width=4, hidden_width=5, contrast=contrast)
+    model = build_gloss_head(tiny_bert, width=4, hidden_width=5, contrast=contrast, sense_dropout=0)
     model.fit(inventory, [choices])
     twins, h = randomize(model), leaf(choices.vectors)
     direct, network = model.layers[0].layers[1].layers
@@ -139,7 +139,7 @@ def test_gloss_head(inventory, choices, tiny_bert, monkeypatch, contrast):
     used, columns = numpy.unique(rows, return_inverse=True)
     features = torch.tensor(model.features.take(used, numpy.zeros(len(used), bool)))
     pairs = contexts @ (features @ twins[model, "projection"].T).T / 2
-    priors = torch.tensor(prior_features(choices, model.config["leave_one_out"]))
+    priors = torch.tensor(prior_features(choices))
     expected = pairs[choices.owners, columns] + priors @ twins[model, "prior"]
     shares = torch.tensor([0.5, 0, 0.5, 0.5, 0.5, 0, 1, 0])
     second = -(pairs.log_softmax(1)[choices.owners, columns] * shares).sum() / 3
@@ -149,9 +149,8 @@ def test_gloss_head(inventory, choices, tiny_bert, monkeypatch, contrast):
 
 def test_suggester(inventory):
     texts, finder = ["gave", "the", "hot", "dog", "up"], OptionFinder(inventory)
-    found = [(i, c) for i, c in enumerate(finder.candidates(texts)) if c]
-    rows = numpy.array([row for i, c in found for row in finder.rows(texts, i, c)])
-    tokens = numpy.array([i for i, c in found for _ in range(2 + len(c))])
+    options = [(q.first, row) for q in finder.questions(texts) for row in finder.rows(texts, q)]
+    tokens, rows = map(numpy.array, zip(*options, strict=True))
     vectors, model = normal(5, WIDTH), build_suggester(hidden_width=4)
     model.fit(vectors)
     twins = randomize(model)

@@ -96,3 +96,15 @@ def test_a_gold_sense_outside_the_inventory_is_named(tiny_nlp):
     doc.spans["senses"] = [Span(doc, 1, 2, "bank%9:99:99::")]
     with pytest.raises(WSDError, match=r"bank%9:99:99::.* not in WordNet 0\.1"):
         tiny_nlp.update([Example(tiny_nlp.make_doc("a bank"), doc)])
+
+
+@pytest.mark.parametrize("head", ["LexeltSoftmax", "GlossHead"])
+def test_a_saved_pipeline_trains_on(train, reference, tmp_path, head):
+    train(head=head, steps=0).to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+    assert spans(nlp(reference.text)) != spans(reference)
+    optimizer = nlp.resume_training()
+    optimizer.learn_rate = 0.01
+    for _ in range(100):
+        nlp.update([Example(nlp.make_doc(reference.text), reference)], sgd=optimizer)
+    assert spans(nlp(reference.text)) == spans(reference)

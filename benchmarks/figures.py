@@ -1,0 +1,173 @@
+"""Make the manual's tables and plots from results/: `python benchmarks/figures.py`.
+
+A table replaces whatever stands between `<!-- table: NAME -->` and `<!-- end -->`.
+"""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import srsly
+from matplotlib.figure import Figure
+
+MODELS = ("en", "en-fast", "simple")
+GLOSSBERT_F1 = 76.9  # Its published answers, rescored.
+
+
+def results(name: str) -> Any:
+    return srsly.read_json(f"results/{name}.json")
+
+
+def table(header: list[str], rows: Iterable[list[Any]]) -> str:
+    def line(cells: list[Any]) -> str:
+        texts = (f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in cells)
+        return f"| {' | '.join(texts)} |\n"
+
+    return line(header) + "|---|" + "--:|" * (len(header) - 1) + "\n" + "".join(map(line, rows))
+
+
+def accuracy(protocol: str) -> str:
+    scores = {model: results(model)["subsets"] for model in MODELS}
+    baseline = ["first_sense"] if protocol == "marked" else []
+    rows = (
+        [name, *(row[key] for key in ["targets", *baseline])]
+        + [scores[model][name][protocol] for model in MODELS]
+        for name, row in scores["en"].items()
+    )
+    return table(
+        ["", "Targets", *["First sense"] * len(baseline), *(f"`{m}`" for m in MODELS)], rows
+    )
+
+
+def by_model(**keys: str) -> str:
+    rows = ([title, *(results(model)[key] for model in MODELS)] for key, title in keys.items())
+    return table(["", *(f"`{model}`" for model in MODELS)], rows)
+
+
+def ablation(config: str) -> str:
+    variants = srsly.read_yaml("benchmarks/variants.yml")[config]
+    rows = [
+        [variant["title"], weight, *results(f"ablation-{config}")[name][str(weight)].values()]
+        for name, variant in variants.items()
+        for weight in variant.get("shown", [0.5])
+    ]
+    return table(["Variant", "Prior", "SE07", "Held out", "Non-first", "Unseen"], rows)
+
+
+def speed() -> str:
+    systems = results("speed")["systems"]
+    stock = systems["stock transformer"]["words_per_second"]
+    rows = (
+        [
+            name,
+            row["words"],
+            round(row["words_per_second"]),
+            f"{row['words_per_second'] / stock:.2f}",
+            *(row[key] for key in ("latency_ms", "peak_mb", "start_up_s")),
+        ]
+        for name, row in systems.items()
+    )
+    header = [
+        "System",
+        "Words",
+        "Words/s",
+        "Against stock",
+        "Latency, ms",
+        "Peak MB",
+        "Start-up, s",
+    ]
+    return table(header, rows)
+
+
+def peak() -> str:
+    measured = results("speed")
+    rows = [
+        [f"{kind} peak, billions of operations a second", x]
+        for kind, x in measured["peak_gops"].items()
+    ]
+    for model in ("en", "en-fast"):
+        share = measured["systems"][model]["share_of_int8_peak"]
+        rows.append([f"`{model}`, share of the int8 peak", f"{share:.0%}"])
+    return table(["Matrix products", ""], rows)
+
+
+def tables() -> dict[str, str]:
+    scale = ([name, *row.values()] for name, row in results("scale").items())
+    added = ([name, *row.values()] for name, row in results("added-senses").items())
+    precision = (
+        [name, *(results(file)["subsets"]["all"][key] for key in ("marked", "raw"))]
+        for name, file in (("int8", "en"), ("float32", "en-float32"))
+    )
+    return {
+        "marked": accuracy("marked"),
+        "raw": accuracy("raw"),
+        "lexelts": by_model(raw_right_lexelt="Targets that get the right lexelt"),
+        "calibration": by_model(
+            calibration_error="All targets", calibration_error_polysemous="Polysemous targets"
+        ),
+        "ablation": ablation("en"),
+        "ablation-fast": ablation("en-fast"),
+        "added": table(["The sense is", "Its targets", "Right", "Rivals' targets", "Right"], added),
+        "speed": speed(),
+        "peak": peak(),
+        "precision": table(["`en` on ALL", "Marked", "Raw text"], precision),
+        "scale": table(["Run", "Seconds", "Peak MB"], scale),
+    }
+
+
+def axes(x_label: str, y_label: str) -> Any:
+    plot = Figure(figsize=(6.4, 3.6), dpi=110, layout="constrained").subplots()
+    plot.set(xlabel=x_label, ylabel=y_label)
+    plot.spines[["top", "right"]].set_visible(False)
+    plot.grid(alpha=0.25)
+    return plot
+
+
+def plot_coverage() -> None:
+    plot = axes("Coverage: targets answered (%)", "Accuracy on those (%)")
+    for model in ("en", "en-fast"):
+        curve = results(model)["coverage"]
+        plot.plot([p["coverage"] for p in curve], [p["accuracy"] for p in curve], ".-", label=model)
+    for point in results("en")["coverage"][10::2]:
+        place = point["coverage"], point["accuracy"]
+        plot.annotate(f"threshold {point['threshold']}", place, (5, 4), textcoords="offset points")
+    plot.legend()
+    plot.figure.savefig("docs/images/coverage.png")
+
+
+def plot_speed() -> None:
+    plot = axes("Words per second on two cores", "F1 on ALL")
+    speeds = {name: row["words_per_second"] for name, row in results("speed")["systems"].items()}
+    points = [(m, speeds[m], results(m)["subsets"]["all"]["marked"], "C0") for m in MODELS]
+    points.append(
+        ("GlossBERT (its cost, simulated)", speeds["pass per candidate"], GLOSSBERT_F1, "C1")
+    )
+    for name, x, y, colour in points:
+        plot.scatter(x, y, color=colour)
+        plot.annotate(name, (x, y), (-4, 7), textcoords="offset points")
+    plot.axvline(
+        speeds["stock transformer"], color="grey", ls="--", label="stock transformer alone"
+    )
+    plot.set(xscale="log")
+    plot.margins(0.15)
+    plot.legend(loc="lower left")
+    plot.figure.savefig("docs/images/speed.png")
+
+
+def main() -> None:
+    made = tables()
+    for page in Path("docs").glob("*.md"):
+        text = re.sub(
+            r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)",
+            lambda match: match[1] + made[match[2]] + match[3],
+            page.read_text(encoding="utf-8"),
+            flags=re.DOTALL,
+        )
+        page.write_text(text, encoding="utf-8")
+    plot_coverage()
+    plot_speed()
+
+
+if __name__ == "__main__":
+    main()
