@@ -80,6 +80,18 @@ def speed() -> str:
     return table(header, rows)
 
 
+def headline() -> str:
+    systems, rows = results("speed")["systems"], []
+    for model in ("en", "en-fast"):
+        scores, rate = results(model)["subsets"]["all"], systems[model]["words_per_second"]
+        ratio = rate / systems["stock transformer"]["words_per_second"]
+        rows.append(
+            [f"`{model}`", scores["marked"], scores["raw"], round(rate), f"{ratio:.1f} times"]
+        )
+    header = ["Model", "F1, marked targets", "Right in raw text", "Words/s"]
+    return table([*header, "Against spaCy's stock BERT alone"], rows)
+
+
 def peak() -> str:
     measured = results("speed")
     rows = [
@@ -100,6 +112,7 @@ def tables() -> dict[str, str]:
         for name, file in (("int8", "en"), ("float32", "en-float32"))
     )
     return {
+        "headline": headline(),
         "marked": accuracy("marked"),
         "raw": accuracy("raw"),
         "lexelts": by_model(raw_right_lexelt="Targets that get the right lexelt"),
@@ -157,7 +170,7 @@ def plot_speed() -> None:
 
 def main() -> None:
     made = tables()
-    for page in Path("docs").glob("*.md"):
+    for page in Path("README.md"), *Path("docs").glob("*.md"):
         text = re.sub(
             r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)",
             lambda match: match[1] + made[match[2]] + match[3],

@@ -57,8 +57,7 @@ en-fast:
     title: Layers 3-4 beside 5-6
     model: {mix: *side}
   lw:
-    title: Layer weighting
-    model: {mix: {"@layers": spacy-wsd.LayerWeighting.v1}}
+    title: "**`en-fast`**: layer weighting"
   distilled:
     title: Layers 3-4 beside 5-6, half of the loss from `en`'s probabilities
     teacher: 0.5

@@ -16,8 +16,8 @@ _STYLE = """<style>
   color: #1b1b1b; background: #fff; max-width: 52em; margin: 0 auto; padding: 1em 1em 11em; }
 .wsd:has(+ .wsd) { padding-bottom: 1em; border-bottom: 1px solid #ddd; }
 .wsd h2 { font-size: 14px; line-height: 1.5; color: #555; margin: 0; }
-.wsd .target { position: relative; display: inline-block; line-height: 1.3; text-align: center;
-  padding: 2px 6px; border-radius: 5px; background: #eee; cursor: help; }
+.wsd .target { position: relative; display: inline-flex; flex-direction: column; line-height: 1.3;
+  text-align: center; padding: 2px 6px; border-radius: 5px; background: #eee; cursor: help; }
 .wsd .n { background: #d6e9fb; } .wsd .v { background: #d9f2d9; }
 .wsd .a { background: #fde8c8; } .wsd .r { background: #ecdff7; }
 .wsd .unsure { background: none; outline: 1px dashed #888; }

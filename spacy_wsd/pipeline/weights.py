@@ -108,6 +108,8 @@ class Weights:
             inventory = Inventory.from_disk(folder.with_name(INVENTORY_FILE))
         description = srsly.read_json(folder / "model.json")
         _require_known_format(description, str(folder))
+        if description["inventory"] != inventory.name:
+            raise WSDError(f"{folder} lies beside another model's inventory. Export it again.")
         arrays = _read_arrays(folder)
         if description["base"]:
             shared = _read_arrays(FOLDER / description["base"])
