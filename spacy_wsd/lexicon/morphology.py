@@ -13,6 +13,7 @@ _SUFFIXES = {
     "r": "",
 }
 _RULES = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in _SUFFIXES.items()}
+_ENDINGS = {pos: tuple(old for old, _ in rules) for pos, rules in _RULES.items()}
 # What spaCy's tokenizer leaves of a contraction.
 _CONTRACTIONS = {
     "v": {
@@ -33,7 +34,9 @@ class Morphology:
 
     def __init__(self, inventory: Inventory):
         self._inventory = inventory
+        self._lexelts = frozenset(inventory.lexelts)
         self._respelled: dict[str, list[str]] = defaultdict(list)
+        self.expressions: set[str] = set()  # Every multiword lemma.
         self.prefixes: set[str] = set()  # The leading words of every multiword lemma.
         for lexelt in inventory.lexelts:
             form, pos = split_lexelt(lexelt)
@@ -41,6 +44,8 @@ class Morphology:
                 spelled, form = form, lookup_form(form.replace("/", " / "))
                 if form != spelled:
                     self._respelled[f"{form}.{pos}"].append(lexelt)
+            if "_" in form:
+                self.expressions.add(form)
             while "_" in form:
                 form = form.rpartition("_")[0]
                 self.prefixes.add(form)
@@ -53,17 +58,19 @@ class Morphology:
             stems = [lookup_form(lemma) for lemma in irregular]
         elif form in _CONTRACTIONS.get(pos, {}):
             stems = _CONTRACTIONS[pos][form]
-        elif self._inventory.exceptions and not (pos == "n" and form.endswith("ss")):
+        elif self._inventory.exceptions and form.endswith(_ENDINGS[pos]):
+            if pos == "n" and form.endswith("ss"):
+                return []
             stems = [form[: -len(old)] + new for old, new in _RULES[pos] if form.endswith(old)]
             stems = [stem for stem in stems if len(stem) > 1]
         else:
-            stems = []
+            return []
         return [stem for stem in dict.fromkeys(stems) if stem != form]
 
     def spelled(self, form: str, pos: str) -> list[str]:
         """The lexelts whose lemma is `form`, with spaces or with hyphens."""
         lexelt = f"{form}.{pos}"
-        exact = [lexelt] if self._inventory.candidates(lexelt) else []
+        exact = [lexelt] if lexelt in self._lexelts else []
         return exact + self._respelled.get(lexelt, [])
 
     def lexelts(self, form: str) -> list[tuple[str, bool]]:

@@ -21,6 +21,8 @@ def plain(text: str) -> str:
 
 def lookup_form(text: str) -> str:
     """The form under which "Hot dog", "hot-dog" and "hot_dog" meet."""
+    if text.isascii() and text.isalpha():
+        return text.lower()
     decomposed = unicodedata.normalize("NFD", plain(text).lower())
     unaccented = "".join(char for char in decomposed if not "\u0300" <= char <= "\u036f")
     return _SEPARATORS.sub("_", unaccented).strip("_")

@@ -79,8 +79,9 @@ class CandidateFinder:
             offsets = tuple(range(last - first + 1))
             for form, needed in paths:
                 closed = [form.replace("_", "")] if words[last - 1].hyphen else []  # "co-operate"
-                for pos in needed or POS:
-                    for spelling in (form, *closed):
+                spellings = [form, *closed] if form in morphology.expressions else closed
+                for pos in (needed or POS) if spellings else ():
+                    for spelling in spellings:
                         for lexelt in morphology.spelled(spelling, pos):
                             if lexelt not in seen:
                                 seen.add(lexelt)

@@ -97,8 +97,8 @@ class OptionFinder:
     def _describe_candidate(self, words: tuple[str, ...], candidate: Candidate) -> Row:
         lemma, pos = split_lexelt(candidate.lexelt)
         senses = self.inventory.candidates(candidate.lexelt)
-        counts = self.inventory.frequencies[senses.start : senses.stop]
-        synsets = self.inventory.sense_synsets[senses.start : senses.stop]
+        counts = self.inventory.frequencies[senses.start : senses.stop].tolist()
+        synsets = self.inventory.sense_synsets[senses.start : senses.stop].tolist()
         proper = {lemma not in self.inventory.lemmas(synset) for synset in synsets}
         kind = candidate.kind * len(POS) + POS.index(pos)
         form, distance = lookup_form("_".join(words)), candidate.offsets[-1]
@@ -107,7 +107,7 @@ class OptionFinder:
         hashed = _hashed(
             (candidate.lexelt, candidate.kind),
             (candidate.lexelt, form),
-            (kind, candidate.inflected, int(counts.clip(0).sum()).bit_length()),
+            (kind, candidate.inflected, sum(n for n in counts if n > 0).bit_length()),
             (kind, sorted(proper), _case(words[0]), _case(words[-1])),
             (kind, distance, hyphenated, "-" in lemma),
             (kind, candidate.inflected, form[-2:] if candidate.kind == WORD else words[-1].lower()),
