@@ -6,11 +6,20 @@ description: >
 vars:
   model: en
   gpu_id: -1
+  replicate: python -m spacy_wsd.replication
+  semcor: >-
+    --train corpus/semcor-train.spacy --train corpus/semcor-heldout.spacy --dev corpus/semeval2007.spacy
+    --test corpus/ALL.spacy --inventory corpus/wordnet.inventory --max-epochs 3
+  senseval2: --train assets/senseval2/eng-lex-sample.training.xml --test assets/senseval2/eng-lex-samp.evaluation.xml
+  senseval3: --train assets/senseval3/EnglishLS.train --test assets/senseval3/EnglishLS.test
+  chinese_bert: google-bert/bert-base-chinese
+  ontonotes: assets/ontonotes
 
 directories: [assets, corpus, training, results, packages]
 
 workflows:
   all: [fetch, convert, encode, train, export, evaluate, package]
+  paper: [fetch, convert, all-words, lexical-sample, tables]
 
 commands:
   - name: fetch
@@ -22,7 +31,7 @@ commands:
     help: Write the inventory and the .spacy corpora.
     script:
       - python -m spacy_wsd.workflow convert assets corpus
-    deps: [assets]
+    deps: [assets/nltk_data, assets/semcor, assets/evaluation]
     outputs: [corpus]
 
   - name: encode
@@ -64,3 +73,52 @@ commands:
     script:
       - python -m spacy_wsd.workflow ship training/exported/${vars.model}
     deps: ["training/exported/${vars.model}"]
+
+  - name: all-words
+    help: The paper's all-words table, on SemCor.
+    script:
+      - ${vars.replicate} results/paper-all-words.json ${vars.semcor} --gpu-id ${vars.gpu_id}
+      - ${vars.replicate} results/paper-all-words.json ${vars.semcor} --context 1sent --gpu-id ${vars.gpu_id}
+    deps: [corpus]
+
+  - name: lexical-sample
+    help: The paper's Senseval-2 and Senseval-3 table.
+    script:
+      - python -m spacy_wsd.workflow fetch assets/lexical-sample.yml assets
+      - ${vars.replicate} results/paper-senseval2.json ${vars.senseval2} --gpu-id ${vars.gpu_id}
+      - ${vars.replicate} results/paper-senseval3.json ${vars.senseval3} --gpu-id ${vars.gpu_id}
+      - ${vars.replicate} results/paper-senseval2.json ${vars.senseval2} --context 1sent --variants simple --gpu-id ${vars.gpu_id}
+      - ${vars.replicate} results/paper-senseval3.json ${vars.senseval3} --context 1sent --variants simple --gpu-id ${vars.gpu_id}
+
+  - name: chinese
+    help: The five variants on SemEval-2007 Task 5, whose files you supply.
+    script:
+      - python -m spacy_wsd.workflow fetch assets/chinese.yml assets
+      - >-
+        ${vars.replicate} results/paper-task5.json --train assets/task5/Chinese_train_pos.xml
+        --test assets/task5/Chinese_test_pos.xml --encoder ${vars.chinese_bert} --gpu-id ${vars.gpu_id}
+
+  - name: chinese-pipeline
+    help: Train and package a pipeline on Task 5, and score it on raw text.
+    script:
+      - python -m spacy_wsd.workflow fetch assets/chinese.yml assets
+      - >-
+        python -m spacy_wsd train assets/task5/Chinese_train_pos.xml --output training/zh
+        --encoder ${vars.chinese_bert} --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_wsd.workflow evaluate-sample training/zh/model assets/task5/Chinese_test_pos.xml
+        results/zh.json --gpu-id ${vars.gpu_id}
+
+  - name: ontonotes
+    help: The paper's Chinese table, by genre, from your own copy of OntoNotes in the CoNLL-2012 format.
+    script:
+      - >-
+        ${vars.replicate} results/paper-ontonotes.json
+        --train "${vars.ontonotes}/train/data/chinese" --dev "${vars.ontonotes}/development/data/chinese"
+        --test "${vars.ontonotes}/test/data/chinese" --genres bc,bn,mz,nw --encoder ${vars.chinese_bert}
+        --gpu-id ${vars.gpu_id}
+
+  - name: tables
+    help: Make the manual's tables and plots from results/.
+    script:
+      - python benchmarks/figures.py

@@ -14,7 +14,7 @@ from itertools import cycle
 from pathlib import Path
 
 from spacy_wsd.corpora.docbin import read_docs
-from spacy_wsd.corpora.documents import english
+from spacy_wsd.corpora.documents import blank
 from spacy_wsd.workflow.report import write_results
 
 RUNS = [
@@ -47,7 +47,7 @@ def measure(model: str, texts: list[str]) -> dict[str, float]:
 
 
 def main() -> None:
-    semcor = [doc.text for doc in read_docs(Path("corpus/semcor-train.spacy"), english().vocab)]
+    semcor = [doc.text for doc in read_docs(Path("corpus/semcor-train.spacy"), blank("en").vocab)]
     results = {}
     for model, shape, words in RUNS:
         texts = take_words(semcor, words)

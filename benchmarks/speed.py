@@ -18,7 +18,7 @@ import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
 from spacy_wsd.corpora.docbin import read_docs
-from spacy_wsd.corpora.documents import english
+from spacy_wsd.corpora.documents import blank
 from spacy_wsd.encoding.encoder import Encoder
 from spacy_wsd.encoding.runtimes import thread_count
 from spacy_wsd.pipeline.weights import Weights
@@ -59,7 +59,7 @@ def operations(model: str, texts: list[str]) -> float:
     encoder = Encoder(identity["name"], identity["revision"])
     config = encoder.checkpoint.config
     weights = config.hidden_size * (4 * config.hidden_size + 2 * config.intermediate_size)
-    pieces = sum(len(w.ids) for text in texts for w in encoder.windows(english().make_doc(text)))
+    pieces = sum(len(w.ids) for text in texts for w in encoder.windows(blank("en").make_doc(text)))
     return 2 * weights * config.num_hidden_layers * pieces / 1e9
 
 
@@ -72,7 +72,7 @@ def measure(name: str, documents: list[str], sentences: list[str]) -> dict[str, 
 
 
 def main() -> None:
-    docs = list(read_docs(Path("corpus/ALL.spacy"), english().vocab))
+    docs = list(read_docs(Path("corpus/ALL.spacy"), blank("en").vocab))
     documents = [doc.text for doc in docs]
     sentences = [sentence.text for doc in docs for sentence in doc.sents]
     short = [sentence for sentence in sentences if 8 <= len(sentence.split()) <= 12][:40]

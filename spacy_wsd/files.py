@@ -60,12 +60,15 @@ def atomic(path: Path) -> Iterator[Path]:
         _remove(scratch)
 
 
-def read_text(path: Path) -> str:
-    """The text of a UTF-8 file, without its byte order mark and with plain newlines."""
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    """The text of a file, without its byte order mark and with plain newlines."""
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding).removeprefix("\ufeff")
+    except LookupError as error:
+        raise WSDError(f"{path}: {error}. Save the file as UTF-8, and declare that.") from error
     except OSError as error:
         raise WSDError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise WSDError(f"{path}, line {line}: not UTF-8 text. Save the file as UTF-8.") from error
+        name = encoding.upper()
+        raise WSDError(f"{path}, line {line}: not {name} text. Save the file as {name}.") from error

@@ -110,10 +110,10 @@ def test_the_weights_fit_their_budget():
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/own-senses.md"])
 def test_the_manuals_examples_print_what_they_show(page, capsys, monkeypatch):
-    """In a page's Python blocks, comments that start with `#>` are the expected output."""
+    """In a page's Python blocks, comments that start with `# >` are the expected output."""
     monkeypatch.chdir(Path(__file__).parents[1])
     blocks = re.findall(r"```python\n(.*?)```", Path(page).read_text(encoding="utf-8"), re.DOTALL)
-    code = "".join(block for block in blocks if "#>" in block)
+    code = "".join(block for block in blocks if "# >" in block)
     assert code
     exec(code, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"#> (.*)", code)
+    assert capsys.readouterr().out.splitlines() == re.findall(r"# > (.*)", code)

@@ -3,11 +3,13 @@
 import typer
 
 from .annotate import annotate
-from .benchmarks import convert, evaluate, predict
+from .benchmarks import convert, predict
 from .common import run
+from .evaluate import evaluate
+from .train import check, train
 
 app = typer.Typer(help="Word senses for text.", no_args_is_help=True, add_completion=False)
-for command in (annotate, predict, evaluate, convert):
+for command in (annotate, predict, evaluate, convert, check, train):
     app.command()(command)
 
 

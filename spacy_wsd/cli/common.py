@@ -1,6 +1,7 @@
 """What all commands share."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,6 +13,9 @@ ModelOption = Annotated[
 ]
 GpuOption = Annotated[
     int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")
+]
+KeyOption = Annotated[
+    Path | None, typer.Option(help="The gold key, if it is not beside the corpus.")
 ]
 
 

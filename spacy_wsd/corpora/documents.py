@@ -33,15 +33,18 @@ class Word:
 
 
 @cache
-def english() -> Language:
-    return spacy.blank("en")
+def blank(lang: str) -> Language:
+    try:
+        return spacy.blank(lang)
+    except ImportError as error:
+        raise WSDError(f"Cannot load spaCy's language {lang!r}. Check the code. {error}") from error
 
 
 @lru_cache(maxsize=100_000)
 def _tokenize(text: str) -> list[tuple[str, bool]]:
     if text.lower() in _CLOSING:
         return [(text, False)]
-    return [(token.text, bool(token.whitespace_)) for token in english().make_doc(text)]
+    return [(token.text, bool(token.whitespace_)) for token in blank("en").make_doc(text)]
 
 
 def _spaced(sentence: Sequence[Word]) -> Iterator[tuple[Word, str, bool, bool]]:
@@ -73,7 +76,7 @@ def make_doc(sentences: Iterable[Sequence[Word]], inventory: str) -> Doc:
                 spaces.append(space)
             spaces[-1] = not glued_right
             extents.append((word, start, len(texts)))
-    doc = Doc(english().vocab, words=texts, spaces=spaces, sent_starts=starts)
+    doc = Doc(blank("en").vocab, words=texts, spaces=spaces, sent_starts=starts)
     targets = [Target(tuple(range(i, j)), w.lexelt, w.id, tuple(w.senses)) for w, i, j in extents]
     set_gold(doc, [target for target in targets if target.lexelt], inventory)
     if non_targets := [Span(doc, i, j, w.non_target) for w, i, j in extents if w.non_target]:

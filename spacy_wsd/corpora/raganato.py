@@ -28,7 +28,7 @@ def _word(element: Element, key: Key, path: Path) -> Word:
     if not (instance and lemma and pos and text):
         raise WSDError(f"{place}: give it an id, a lemma, a pos and text.")
     try:
-        return Word(text, instance, make_lexelt(lemma, pos), key.get(instance, ()))
+        return Word(text, instance, make_lexelt(lemma, pos), tuple(key.get(instance, ())))
     except WSDError as error:
         raise WSDError(f"{place}: {error}") from None
 

@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from ..lexicon.inventory import Inventory
 from ..targets.candidates import CandidateFinder
 from ..targets.target import Target
-from .documents import english, set_gold
+from .documents import blank, set_gold
 
 _PER_SYNSET = 3
 
@@ -17,7 +17,7 @@ def read_usage_examples(inventory: Inventory) -> Iterator[Doc]:
     find = CandidateFinder(inventory)
     for synset in inventory.ambiguous_synsets().tolist():
         for example in inventory.synset_row(synset).examples[:_PER_SYNSET]:
-            doc = english().make_doc(example)
+            doc = blank("en").make_doc(example)
             matches = [
                 Target(
                     tuple(first + offset for offset in candidate.offsets),

@@ -5,6 +5,7 @@ Its name is a hash of the encoder, of the windows' pieces and of the targets' pl
 to any of them makes a new shard and a stale one is never read.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from ..errors import WSDError
 from ..files import atomic, digest
 from .encoder import Encoder
 from .passage import Passage
+from .windows import Window
 
 _VERSION = 1
 _SHARD_TOKENS = 1500
@@ -40,35 +42,56 @@ def _shards(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
         yield shard
 
 
-def _write(encoder: Encoder, shard: list[Entry], path: Path) -> None:
-    wanted = [set(tokens) for _, tokens in shard]
-    summaries, layers, kept = [], [], []
-    for index, passage in encoder.passages(doc for doc, _ in shard):
-        keep = numpy.array([i in wanted[index] for i in range(passage.start, passage.end)])
-        keep &= passage.rows >= 0
-        summaries.append(passage.summary.astype("float16"))
-        layers.append(passage.layers[keep].astype("float16"))
-        kept.append(keep)
+def _windows(encoder: Encoder, entry: Entry, targets_only: bool) -> list[Window]:
+    doc, tokens = entry
+    return [
+        window
+        for window in encoder.windows(doc)
+        if not targets_only
+        or bisect_left(tokens, window.start)
+        < bisect_left(tokens, window.start + len(window.lengths))
+    ]
+
+
+def _write(encoder: Encoder, shard: list[Entry], targets_only: bool, path: Path) -> None:
+    starts = numpy.cumsum([0, *(len(doc) for doc, _ in shard)])
+    kept = numpy.zeros(starts[-1], bool)
+    for start, (_, tokens) in zip(starts, shard, strict=False):
+        kept[[start + i for i in tokens]] = True
+    jobs = ((i, w) for i, entry in enumerate(shard) for w in _windows(encoder, entry, targets_only))
+    config = encoder.checkpoint.config
+    summary = numpy.zeros((len(kept), 0 if targets_only else config.hidden_size), "float16")
+    layers = [numpy.empty((0, config.num_hidden_layers, config.hidden_size), "float16")]
+    for index, window, vectors in encoder.run(jobs):
+        passage = Passage.from_pieces(starts[index] + window.start, vectors, window.lengths, {})
+        own = slice(passage.start, passage.end)
+        kept[own] &= passage.rows >= 0
+        summary[own] = passage.summary[:, : summary.shape[1]]
+        layers.append(passage.layers[kept[own]].astype("float16"))
     tensors = {
-        "summary": numpy.concatenate(summaries),
+        "summary": summary,
         "layers": numpy.ascontiguousarray(numpy.concatenate(layers)),
-        "row_starts": numpy.concatenate([[0], *kept]).cumsum(dtype="int32"),
+        "row_starts": numpy.concatenate([[0], kept]).cumsum(dtype="int32"),
     }
     with atomic(path) as scratch:
         save_file(tensors, scratch)
 
 
 def cache_features(
-    encoder: Encoder, entries: Sequence[Entry], folder: Path, title: str
+    encoder: Encoder, entries: Sequence[Entry], folder: Path, title: str, targets_only: bool = False
 ) -> list[Location]:
-    """Encode what the cache lacks, and say where each Doc is. No Doc may be empty."""
+    """Encode what the cache lacks, and say where each Doc is. No Doc may be empty.
+
+    targets_only (bool): Leave out what only the suggester needs, and so the windows with no target.
+    """
     locations, missing = [], []
     for shard in _shards(entries):
         content = [
-            ([(w.ids, w.offset, w.lengths) for w in encoder.windows(doc)], tokens)
+            (len(doc), [vars(w) for w in _windows(encoder, (doc, tokens), targets_only)], tokens)
             for doc, tokens in shard
         ]
-        path = folder.resolve() / f"{digest(_VERSION, encoder.fingerprint, content)}.safetensors"
+        name = digest(_VERSION, encoder.fingerprint, targets_only, content)
+        path = folder.resolve() / f"{name}.safetensors"
         if not path.exists():
             missing.append((shard, path))
         start = 0
@@ -76,7 +99,7 @@ def cache_features(
             locations.append((str(path), start))
             start += len(doc)
     for shard, path in tqdm(missing, desc=f"Encoding {title}", unit="shard", disable=not missing):
-        _write(encoder, shard, path)
+        _write(encoder, shard, targets_only, path)
     return locations
 
 
@@ -85,12 +108,13 @@ def attach_location(doc: Doc, location: Location, offset: int = 0) -> None:
     doc.user_data[_LOCATION] = (location[0], location[1] + offset)
 
 
-def _read(doc: Doc) -> Passage:
-    path, start = doc.user_data[_LOCATION]
+def read_features(location: Location, length: int) -> Passage:
+    """The cached vectors of `length` tokens."""
+    path, start = location
     try:
         with safe_open(path, "numpy") as shard:
-            starts = shard.get_slice("row_starts")[start : start + len(doc) + 1]
-            summary = shard.get_slice("summary")[start : start + len(doc)]
+            starts = shard.get_slice("row_starts")[start : start + length + 1]
+            summary = shard.get_slice("summary")[start : start + length]
             stored = shard.get_slice("layers")
             if starts[0] < starts[-1]:
                 layers = stored[int(starts[0]) : int(starts[-1])]
@@ -109,7 +133,7 @@ def passages_of(
     rest = []
     for i, doc in enumerate(docs):
         if _LOCATION in doc.user_data:
-            yield i, _read(doc)
+            yield i, read_features(doc.user_data[_LOCATION], len(doc))
         else:
             rest.append(i)
     if rest:

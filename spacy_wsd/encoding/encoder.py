@@ -89,16 +89,18 @@ class Encoder:
 
     def encode(self, docs: Iterable[Doc]) -> Iterator[Encoded]:
         """For each window: its Doc's index, itself, and per layer its own pieces' vectors."""
+        return self.run((i, window) for i, doc in enumerate(docs) for window in self.windows(doc))
+
+    def run(self, jobs: Iterable[tuple[int, Window]]) -> Iterator[Encoded]:
         runtime = self.runtime
 
-        def run(job: tuple[int, Window]) -> Encoded:
+        def run_one(job: tuple[int, Window]) -> Encoded:
             index, window = job
             own = window.own
             layers = runtime(numpy.array([window.ids], "int64"))
             return index, window, [layer[0, own] for layer in layers]
 
-        jobs = ((i, window) for i, doc in enumerate(docs) for window in self.windows(doc))
-        return map_ahead(run, jobs, runtime.parallel_calls)
+        return map_ahead(run_one, jobs, runtime.parallel_calls)
 
     def passages(self, docs: Iterable[Doc]) -> Iterator[tuple[int, Passage]]:
         """For each window: its Doc's index, and its tokens' vectors."""

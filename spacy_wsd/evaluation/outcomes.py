@@ -11,7 +11,7 @@ from ..corpora.marking import marked_copy
 from ..pipeline.extensions import sense_score
 from ..pipeline.loading import find_component
 from ..targets.target import SENSES_KEY, Target, tagged_targets
-from .scoring import Score, answers_at, score_answers
+from .scoring import Score, answers_at, credit
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,11 @@ class Outcome:
     target: Target  # With its gold senses.
     answer: tuple[str, ...]
     probability: float | None = None
+    weights: tuple[float, ...] = ()  # Of each sense in `answer`, if they differ.
+
+    @property
+    def credit(self) -> float:
+        return credit(self.target.senses, self.answer, self.weights)
 
     @property
     def right(self) -> bool:
@@ -48,5 +53,5 @@ def predict_outcomes(nlp: Language, references: Sequence[Doc], raw: bool = False
 
 
 def score_outcomes(outcomes: Sequence[Outcome]) -> Score:
-    gold = {i: outcome.target.senses for i, outcome in enumerate(outcomes)}
-    return score_answers(gold, {i: outcome.answer for i, outcome in enumerate(outcomes)})
+    answered = [outcome for outcome in outcomes if outcome.answer]
+    return Score(sum(outcome.credit for outcome in answered), len(answered), len(outcomes))

@@ -1,4 +1,4 @@
-"""Precision, recall and F1 as the official all-words scorer computes them."""
+"""Precision, recall and F1 as the official scorers compute them, for fine-grained senses."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -31,11 +31,16 @@ class Score:
         return 2 * self.credit / (self.answered + self.total) if self.total else 0.0
 
 
+def credit(gold: Sequence[str], answer: Sequence[str], weights: Sequence[float] = ()) -> float:
+    """Any gold sense is right, and several answers share the credit, by their weights if any."""
+    shares = dict(zip(answer, weights or [1.0] * len(answer), strict=True))
+    return sum(shares.get(sense, 0.0) for sense in set(gold)) / (sum(shares.values()) or 1)
+
+
 def score_answers(gold: Answers, answers: Answers) -> Score:
-    """Any gold sense is right, several answers share the credit, and other ids are ignored."""
-    given = [(set(answers[i]), set(senses)) for i, senses in gold.items() if answers.get(i)]
-    credit = sum(len(answer & senses) / len(answer) for answer, senses in given)
-    return Score(credit, len(given), len(gold))
+    """Answers to other ids are ignored."""
+    credits = [credit(senses, answers[i]) for i, senses in gold.items() if answers.get(i)]
+    return Score(sum(credits), len(credits), len(gold))
 
 
 def answers_at(

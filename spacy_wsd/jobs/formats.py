@@ -76,7 +76,8 @@ def _conllu(doc: Doc, fields: dict[str, Any]) -> str:
                 misc += [f"Sense={_misc_value(reading.sense)}", f"SenseTarget={target}"]
                 misc += [] if reading.score is None else [f"SenseScore={reading.score:.4f}"]
                 if [tuple(part) for part in reading.parts] == [(token.idx, token.idx + len(token))]:
-                    lemma, upos = lemma or reading.lexelt[:-2], upos or _UPOS[reading.lexelt[-1]]
+                    own_lemma, pos = split_lexelt(reading.lexelt)
+                    lemma, upos = lemma or own_lemma, upos or _UPOS.get(pos, "")
             if not token.whitespace_ and token.i + 1 < len(doc) and not token.nbor().is_space:
                 misc.append("SpaceAfter=No")
             cells = [str(number), token.text, lemma, upos, token.tag_, *[""] * 4, "|".join(misc)]

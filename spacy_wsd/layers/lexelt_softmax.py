@@ -1,14 +1,15 @@
 """The paper's per-lexelt heads."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 import numpy
+from scipy.sparse import csr_array
 from thinc.api import Optimizer
 
 from ..lexicon.inventory import Inventory
 from .block import Array, Choices, Head, find_rows
-from .softmax import group_sums
+
+_BLOCK_ROWS = 48
 
 
 class LexeltSoftmax(Head):
@@ -40,30 +41,40 @@ class LexeltSoftmax(Head):
             steps = numpy.zeros((len(weights), 1), "float32")
             self._adam = numpy.zeros_like(weights), numpy.zeros_like(weights), steps
         first, second, steps = self._adam
-        scored, gradients = map(numpy.concatenate, zip(*self.gradients, strict=True))
+        (rows, gradient), *more = self.gradients
         self.gradients = []
-        rows, inverse = numpy.unique(scored, return_inverse=True)
-        gradient: Any = numpy.zeros((len(rows), weights.shape[1]), "float32")
-        self.ops.scatter_add(gradient, inverse.astype("int32"), gradients)  # type: ignore[arg-type]
-        b1, b2, rate, eps = optimizer.b1, optimizer.b2, optimizer.learn_rate, optimizer.eps
+        if more:
+            scored, gradients = map(numpy.concatenate, zip((rows, gradient), *more, strict=True))
+            rows, inverse = numpy.unique(scored, return_inverse=True)
+            gradient = numpy.zeros((len(rows), weights.shape[1]), "float32")
+            numpy.add.at(gradient, inverse, gradients)
+        b1, b2 = optimizer.b1, optimizer.b2
         steps[rows] += 1
-        first[rows] = b1 * first[rows] + (1 - b1) * gradient
-        second[rows] = b2 * second[rows] + (1 - b2) * gradient**2
-        size = numpy.sqrt(second[rows] / (1 - b2 ** steps[rows])) + eps
-        weights[rows] -= rate * first[rows] / (1 - b1 ** steps[rows]) / size
+        # In blocks that stay in the processor's cache.
+        for start in range(0, len(rows), _BLOCK_ROWS):
+            block, g = rows[start : start + _BLOCK_ROWS], gradient[start : start + _BLOCK_ROWS]
+            first[block] = mean = b1 * first[block] + (1 - b1) * g
+            second[block] = square = b2 * second[block] + (1 - b2) * g * g
+            rate = (
+                optimizer.learn_rate * numpy.sqrt(1 - b2 ** steps[block]) / (1 - b1 ** steps[block])
+            )
+            weights[block] -= rate * mean / (numpy.sqrt(square) + optimizer.eps)
 
 
 def _forward(model: LexeltSoftmax, choices: Choices, is_train: bool) -> tuple[Array, Callable]:
     rows = find_rows(model.arrays["senses"], choices.senses)
     known = rows >= 0
-    inputs = numpy.pad(choices.vectors, ((0, 0), (0, 1)), constant_values=1)[choices.owners]
-    weights = model.arrays["rows"][rows]
-    scores = numpy.where(known, numpy.einsum("cw,cw->c", inputs, weights), -numpy.inf)
+    used, places = numpy.unique(rows[known], return_inverse=True)
+    owners = choices.owners[known]
+    inputs = numpy.pad(choices.vectors, ((0, 0), (0, 1)), constant_values=1)
+    weights = model.arrays["rows"][used]
+    scores = numpy.full(len(rows), -numpy.inf, "float32")
+    scores[known] = numpy.einsum("cw,cw->c", inputs[owners], weights[places])
 
     def backprop(d_scores: Array) -> Array:
-        d_scores = (d_scores * known)[:, None]
-        model.gradients.append((rows[known], (d_scores * inputs)[known]))
-        return group_sums(d_scores * weights[:, :-1], choices.lengths)
+        d_products = csr_array((d_scores[known], (owners, places)), (len(inputs), len(used)))
+        model.gradients.append((used, d_products.T @ inputs))
+        return (d_products @ weights)[:, :-1]
 
     return scores, backprop
 

@@ -29,7 +29,7 @@ def _forward_means(model: Block, layers: Array, is_train: bool) -> tuple[Array, 
         if max(map(abs, group)) > layers.shape[1]:
             raise WSDError(f"The encoder has {layers.shape[1]} layers. Take {group} from those.")
         indices = [number - 1 if number > 0 else number for number in group]
-        means.append(layers[:, indices].astype("float32").mean(axis=1))
+        means.append(layers[:, indices].astype("float32", copy=False).mean(axis=1))
     return numpy.hstack(means), lambda d_mixed: None
 
 
@@ -45,15 +45,20 @@ def _init_weighting(model: Block, X: Array, Y: None = None) -> None:
     model.set_param("m", model.ops.alloc1f(width))  # All layers start with equal weight.
 
 
+def layer_weights(model: Any, layers: Array) -> Array:
+    """(targets, layers): equation 8's a."""
+    query = model.ops.gemm(model.get_param("m")[None], model.get_param("W_s"))[0]  # (width,)
+    return model.ops.softmax(numpy.einsum("tlw,w->tl", layers, query))
+
+
 def _forward_weighting(model: Any, layers: Array, is_train: bool) -> tuple[Array, Callable]:
     m, W_s = model.get_param("m"), model.get_param("W_s")
     layers = layers.astype("float32", copy=False)
-    query = model.ops.gemm(m[None], W_s)[0]  # (width,)
-    weights = model.ops.softmax(numpy.einsum("tlw,w->tl", layers, query))
+    weights = layer_weights(model, layers)
 
     def backprop(d_mixed: Array) -> None:
-        d_weights = numpy.einsum("tlw,tw->tl", layers, d_mixed)
-        d_query = numpy.einsum("tl,tlw->w", model.ops.backprop_softmax(weights, d_weights), layers)
+        d_weights = (layers @ d_mixed[:, :, None])[:, :, 0]
+        d_query = numpy.tensordot(model.ops.backprop_softmax(weights, d_weights), layers, 2)
         model.inc_grad("m", W_s @ d_query)
         model.inc_grad("W_s", numpy.outer(m, d_query))
 

@@ -71,6 +71,8 @@ class Inventory:
         self.synset_ids: Sequence[str] = columns["synset_ids"]
         self.supersenses: Sequence[str] = columns["supersenses"]
         self.exceptions: Exceptions = columns["exceptions"]
+        # For the user's own labels: each spelling seen in training, and its lexelts.
+        self.forms: Mapping[str, Sequence[str]] = columns.get("forms", {})
         self._lexelt_numbers = {lexelt: i for i, lexelt in enumerate(self.lexelts)}
 
     @classmethod
@@ -80,6 +82,7 @@ class Inventory:
         synsets: Sequence[SynsetRow],
         senses: Iterable[SenseRow],
         exceptions: Exceptions,
+        forms: Mapping[str, Sequence[str]] | None = None,
     ) -> "Inventory":
         """Build an inventory. Each lexelt's senses keep the order in which they come."""
         numbers = {synset.id: i for i, synset in enumerate(synsets)}
@@ -100,6 +103,7 @@ class Inventory:
             "lemmas": ["\0".join(synset.lemmas) for synset in synsets],
             "examples": ["\0".join(synset.examples) for synset in synsets],
             "exceptions": exceptions,
+            "forms": forms or {},
         }
         for link in ("hypernyms", "related"):
             ends = [[numbers[end] for end in getattr(synset, link)] for synset in synsets]
@@ -109,7 +113,7 @@ class Inventory:
 
     def senses(self, lemma: str, pos: str | None = None) -> list[Sense]:
         """A lemma's senses, most frequent first, in one part of speech or in all."""
-        lexelts = [make_lexelt(lemma, letter) for letter in ([pos] if pos else POS)]
+        lexelts = [make_lexelt(lemma, letter) for letter in ([pos] if pos else (*POS, None))]
         return [self._sense(i) for lexelt in lexelts for i in self.candidates(lexelt)]
 
     def sense(self, sense_id: str) -> Sense:
@@ -147,6 +151,12 @@ class Inventory:
         """The numbers of a lexelt's senses. There are none if the lexelt is unknown."""
         i = self._lexelt_numbers.get(lexelt)
         return range(0) if i is None else range(*self.lexelt_starts[i : i + 2].tolist())
+
+    def lexelt_for(self, sense_id: str, given: str) -> str:
+        """The lexelt of a gold sense. The user's own labels can recur, so `given` comes first."""
+        if any(self.sense_ids[i] == sense_id for i in self.candidates(given)):
+            return given
+        return self.lexelt_of(self.sense_numbers[sense_id])
 
     def lexelt_of(self, sense: int) -> str:
         return self.lexelts[int(self.lexelt_starts.searchsorted(numpy.int32(sense), "right")) - 1]

@@ -1,4 +1,4 @@
-"""Lexelts: a lemma with its part of speech, written `bank.n`."""
+"""Lexelts: a lemma with its part of speech, written `bank.n`, or a lemma alone."""
 
 from ..errors import WSDError
 
@@ -19,10 +19,20 @@ def parse_pos(name: str) -> str:
     return pos
 
 
-def make_lexelt(lemma: str, pos: str) -> str:
-    return f"{'_'.join(lemma.lower().split())}.{parse_pos(pos)}"
+def make_lexelt(lemma: str, pos: str | None) -> str:
+    lemma = "_".join(lemma.lower().split())
+    return lemma if pos is None else f"{lemma}.{parse_pos(pos)}"
+
+
+def parse_lexelt(label: str) -> str:
+    """The lexelt for "Bank.NOUN", "bank.n", or a lemma alone, which may have dots of its own."""
+    lemma, _, pos = label.rpartition(".")
+    return (
+        make_lexelt(lemma, pos) if lemma and pos.lower() in _POS_NAMES else make_lexelt(label, None)
+    )
 
 
 def split_lexelt(lexelt: str) -> tuple[str, str]:
+    """The part of speech is "" for a lemma alone."""
     lemma, _, pos = lexelt.rpartition(".")
-    return lemma, pos
+    return (lemma, pos) if lemma and pos in POS else (lexelt, "")

@@ -26,3 +26,8 @@ def lookup_form(text: str) -> str:
     decomposed = unicodedata.normalize("NFD", plain(text).lower())
     unaccented = "".join(char for char in decomposed if not "\u0300" <= char <= "\u036f")
     return _SEPARATORS.sub("_", unaccented).strip("_")
+
+
+def closed_form(text: str) -> str:
+    """Lower case without spaces, so that it is the same however a text is cut into tokens."""
+    return "".join(plain(text).casefold().split())

@@ -14,7 +14,7 @@ from ..errors import WSDError
 from ..lexicon.inventory import Inventory
 from ..lexicon.wordnet import WORDNET
 from ..pretrained import shipped_inventory
-from ..targets.target import SENSES_KEY, SPANS_VERSION, Target
+from ..targets.target import OWN_LABELS, SENSES_KEY, SPANS_VERSION, Target
 
 _INVENTORIES: WeakValueDictionary[str, Inventory] = WeakValueDictionary()
 
@@ -99,6 +99,8 @@ def meaning(doc: Doc, sense: str) -> Meaning:
     group = sense_group(doc)
     if not sense or group is None:
         return Meaning()
+    if group.attrs.get("inventory") == OWN_LABELS:
+        return Meaning(sense)
     if sense in group.attrs.get("meanings", ()):
         return Meaning(*group.attrs["meanings"][sense])
     return _meaning(inventory_of(doc), sense)

@@ -29,6 +29,20 @@ def make_choices(
     return places, Choices(inventory, passage.pool(groups), numbers, lengths)
 
 
+def gold_choices(
+    inventory: Inventory, passage: Passage, targets: Sequence[Target], running_text: bool = True
+) -> tuple[list[int], Choices]:
+    """The same for training: the targets have their gold senses."""
+    places, choices = make_choices(inventory, passage, targets)
+    gold = [
+        inventory.sense_ids[number] in targets[place].senses
+        for place in places
+        for number in inventory.candidates(targets[place].lexelt)
+    ]
+    running = numpy.full(len(places), running_text)
+    return places, replace(choices, gold=numpy.array(gold, bool), running_text=running)
+
+
 def join_choices(parts: Iterable[Choices]) -> Choices:
     first, *rest = parts
     fields = ("vectors", "senses", "lengths", "gold", "running_text")

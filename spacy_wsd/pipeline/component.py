@@ -15,6 +15,7 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
+from ..corpora.own_labels import has_own_labels, inventory_of_labels
 from ..encoding.cache import passages_of
 from ..encoding.embedded import EmbeddedEncoder
 from ..encoding.passage import Passage
@@ -25,7 +26,7 @@ from ..layers.block import Array, Choices
 from ..layers.classifier import SenseClassifier
 from ..layers.softmax import group_loss
 from ..lexicon.inventory import Inventory
-from ..lexicon.lexelts import parse_pos
+from ..lexicon.lexelts import parse_pos, split_lexelt
 from ..pretrained import shipped_inventory
 from ..targets.features import OptionFinder
 from ..targets.target import Target, marked_targets
@@ -144,7 +145,9 @@ class BertWSD(TrainablePipe):
         docs = list(docs)
         key = self.cfg["targets_key"]
         marked = {
-            i: marked_targets(doc.spans[key]) for i, doc in enumerate(docs) if key in doc.spans
+            i: marked_targets(doc.spans[key], need_pos=not self.inventory.forms)
+            for i, doc in enumerate(docs)
+            if key in doc.spans
         }
         predictions: list[list[Prediction]] = [[] for _ in docs]
         for i, passage in self._passages(docs, is_train=False):
@@ -156,7 +159,7 @@ class BertWSD(TrainablePipe):
                 targets = marked[i][start:end]
             else:
                 found = self._suggester.suggest(self._options, _texts(docs[i], passage), passage)
-                targets = [target for target in found if target.lexelt[-1] in self.pos]
+                targets = [t for t in found if split_lexelt(t.lexelt)[1] in {"", *self.pos}]
             predictions[i] += self._disambiguate(passage, targets)
         return predictions
 
@@ -220,20 +223,26 @@ class BertWSD(TrainablePipe):
     ) -> None:
         """Start from fresh weights. If no example has gold senses, the pretrained ones stay.
 
-        inventory (str | None): An inventory file. The default is the shipped WordNet 3.0.
+        inventory (str | None): An inventory file. The default is the shipped WordNet 3.0, or for a
+            corpus with labels of its own, those labels.
         sense_table (str | None): A pretrained model whose gloss head's rows are used, unchanged.
         """
         validate_get_examples(get_examples, "BertWSD.initialize")
         key = self.cfg["spans_key"]
-        if not any(example.reference.spans.get(key) for example in get_examples()):
+        first = next((eg.reference for eg in get_examples() if eg.reference.spans.get(key)), None)
+        if first is None:
             if self._pretrained is None and self._weights is None:
                 raise WSDError(f"No training Doc has gold senses. Put them in doc.spans[{key!r}].")
             return
         base = Weights.pretrained(sense_table) if sense_table else None
         if base:
             senses = base.inventory
+        elif inventory:
+            senses = Inventory.from_disk(Path(inventory))
+        elif has_own_labels(first, key):
+            senses = inventory_of_labels((example.reference for example in get_examples()), key)
         else:
-            senses = Inventory.from_disk(Path(inventory)) if inventory else shipped_inventory()
+            senses = shipped_inventory()
         encoder = find_encoder(self._encoder_layer, nlp)
         self.weights = fit_weights(self._configured, encoder, senses, get_examples, key, base)
 

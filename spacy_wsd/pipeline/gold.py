@@ -1,9 +1,8 @@
 """What an Example teaches, on the tokens of its predicted Doc."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy
 from spacy.training import Example
 
 from ..corpora.documents import require_senses
@@ -13,7 +12,7 @@ from ..lexicon.inventory import Inventory
 from ..targets.features import NAME, OTHER
 from ..targets.suggester import Label
 from ..targets.target import NAME_LABEL, NON_TARGETS_KEY, Target, tagged_targets
-from .choices import make_choices
+from .choices import gold_choices
 
 
 def _aligned(example: Example, tokens: Sequence[int]) -> tuple[int, ...]:
@@ -38,21 +37,14 @@ class Gold:
         targets = []
         for target in tagged_targets(group):
             require_senses(target.senses, inventory, f"doc.spans[{key!r}] of a training Doc")
-            lexelt = inventory.lexelt_of(inventory.sense_numbers[target.senses[0]])
+            lexelt = inventory.lexelt_for(target.senses[0], target.lexelt)
             if tokens := _aligned(example, target.tokens):
                 targets.append(Target(tokens, lexelt, target.id, target.senses))
         return cls(targets, group.attrs.get("running_text", True))
 
     def choices(self, inventory: Inventory, passage: Passage) -> Choices:
         targets = [t for t in self.targets if passage.start <= t.tokens[0] < passage.end]
-        places, choices = make_choices(inventory, passage, targets)
-        gold = [
-            inventory.sense_ids[number] in targets[place].senses
-            for place in places
-            for number in inventory.candidates(targets[place].lexelt)
-        ]
-        running_text = numpy.full(len(places), self.running_text)
-        return replace(choices, gold=numpy.array(gold, bool), running_text=running_text)
+        return gold_choices(inventory, passage, targets, self.running_text)[1]
 
     def labels(self, example: Example) -> dict[int, Label]:
         """The suggester's labels. A token that is neither tagged nor ruled out has none."""

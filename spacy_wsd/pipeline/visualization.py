@@ -8,6 +8,7 @@ from html import escape
 
 from spacy.tokens import Doc
 
+from ..lexicon.lexelts import split_lexelt
 from .annotations import Reading, meaning, readings
 
 _SHOWN_CANDIDATES = 4
@@ -59,7 +60,8 @@ def _target(doc: Doc, text: str, reading: Reading) -> str:
     candidates = reading.candidates[:_SHOWN_CANDIDATES] or [(reading.sense, None)]
     described = [_describe(doc, sense, share) for sense, share in candidates if sense]
     card = "".join(f'<span class="candidate"><b>{a}</b> {b}</span>' for a, b in described)
-    style, label = (reading.lexelt[-1], described[0][0]) if reading.sense else ("unsure", "?")
+    _, pos = split_lexelt(reading.lexelt)
+    style, label = (pos, described[0][0]) if reading.sense else ("unsure", "?")
     return (
         f'<span class="target {escape(style)}" tabindex="0">{escape(text)}'
         f'<span class="label">{label}</span><span class="card">{card}</span></span>'

@@ -9,6 +9,7 @@ from ..lexicon.inventory import ADDED, Inventory
 from ..lexicon.lexelts import POS, split_lexelt
 from ..lexicon.spelling import lookup_form
 from .candidates import WORD, Candidate, CandidateFinder
+from .forms import FormFinder
 
 # The network's outputs: the two rejections of a word and those of an expression, then each POS and
 # kind at a candidate's first token, and the same again at its last.
@@ -49,7 +50,7 @@ class Question(NamedTuple):
 class OptionFinder:
     def __init__(self, inventory: Inventory):
         self.inventory = inventory
-        self._candidates = CandidateFinder(inventory)
+        self._candidates = FormFinder(inventory) if inventory.forms else CandidateFinder(inventory)
         self._rejections = lru_cache(maxsize=50_000)(self._describe_rejections)
         self._candidate = lru_cache(maxsize=100_000)(self._describe_candidate)
 
@@ -100,7 +101,7 @@ class OptionFinder:
         counts = self.inventory.frequencies[senses.start : senses.stop].tolist()
         synsets = self.inventory.sense_synsets[senses.start : senses.stop].tolist()
         proper = {lemma not in self.inventory.lemmas(synset) for synset in synsets}
-        kind = candidate.kind * len(POS) + POS.index(pos)
+        kind = candidate.kind * len(POS) + POS.index(pos or "n")
         form, distance = lookup_form("_".join(words)), candidate.offsets[-1]
         hyphenated = any("-" in word for word in words)
         output = _REJECTIONS + kind

@@ -10,6 +10,7 @@ from thinc.api import Dropout, Linear, Model, Relu, chain
 from ..encoding.passage import Passage
 from ..layers.block import Array, Block
 from ..layers.softmax import group_loss, group_softmax
+from ..lexicon.lexelts import split_lexelt
 from .features import (
     DISTANCE,
     FIRST,
@@ -134,7 +135,8 @@ def _right_options(question: Question, label: Label) -> list[bool]:
         return [label == OTHER, label == NAME, *[False] * len(found)]
     offsets = tuple([i - label.tokens[0] for i in label.tokens])
     same_lexelt = [c.lexelt == label.lexelt for c in found]
-    alike = [c.offsets == offsets and c.lexelt[-1] == label.lexelt[-1] for c in found]
+    _, pos = split_lexelt(label.lexelt)
+    alike = [c.offsets == offsets and split_lexelt(c.lexelt)[1] == pos for c in found]
     exact = [a and b for a, b in zip(same_lexelt, alike, strict=True)]
     right = next((match for match in (exact, same_lexelt, alike) if any(match)), exact)
     return [question.of_expressions and not any(right), False, *right]

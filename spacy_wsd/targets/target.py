@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from spacy.tokens import Span
 
 from ..errors import WSDError
-from ..lexicon.lexelts import make_lexelt
+from ..lexicon.lexelts import parse_lexelt, split_lexelt
 
 SENSES_KEY = "senses"
 TARGETS_KEY = "wsd_targets"
 NON_TARGETS_KEY = "wsd_non_targets"  # In a reference Doc: words that are known to have no sense.
 NAME_LABEL = "name"
+OWN_LABELS = "own labels"  # The inventory of a corpus whose senses are in no lexicon.
 SPANS_VERSION = 1
 
 
@@ -43,18 +44,16 @@ def _tokens(group: list[Span]) -> tuple[int, ...]:
     return tuple(sorted({i for span in group for i in range(span.start, span.end)}))
 
 
-def marked_targets(spans: Iterable[Span]) -> list[Target]:
-    """Targets from spans that are labelled `lemma.pos`."""
+def marked_targets(spans: Iterable[Span], need_pos: bool = False) -> list[Target]:
+    """Targets from spans that are labelled `lemma.pos`, or with a lemma alone."""
     targets = []
     for group in group_spans(spans):
-        lemma, _, pos = group[0].label_.rpartition(".")
-        try:
-            lexelt = make_lexelt(lemma, pos if lemma else "")
-        except WSDError:
+        lexelt = parse_lexelt(group[0].label_)
+        if not lexelt or (need_pos and not split_lexelt(lexelt)[1]):
             raise WSDError(
                 f"The target {group[0].text!r} at token {group[0].start} is labelled "
                 f"{group[0].label_!r}. Label it lemma.pos, as in 'bank.n' (n, v, a or r)."
-            ) from None
+            )
         targets.append(Target(_tokens(group), lexelt, group[0].id_))
     return targets
 

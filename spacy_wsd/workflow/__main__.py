@@ -4,10 +4,10 @@ from ..cli.common import run
 from .fetch import fetch
 from .prepare import convert, encode
 from .release import assemble, export, ship
-from .report import evaluate
+from .report import evaluate, evaluate_sample
 
 app = typer.Typer(help="The steps of project.yml.", add_completion=False)
-for command in (fetch, convert, encode, export, evaluate, assemble, ship):
+for command in (fetch, convert, encode, export, evaluate, evaluate_sample, assemble, ship):
     app.command()(command)
 
 run(app)

@@ -1,10 +1,15 @@
 """Download, unpack and verify the corpora. weasel's own assets do not fail on a bad download."""
 
+import gzip
+import lzma
 import os
 import shutil
+import tarfile
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterator
+from fnmatch import fnmatch
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any
@@ -16,8 +21,17 @@ from tqdm import tqdm
 from ..errors import WSDError
 from ..files import atomic
 
+_BROKEN = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    gzip.BadGzipFile,
+    lzma.LZMAError,
+    zlib.error,
+    EOFError,
+)
 
-def _download(url: str, path: Path) -> None:
+
+def _download(url: str, path: Path, name: str) -> None:
     try:
         with urlopen(url, timeout=60) as response, path.open("wb") as file:
             size = int(response.headers.get("Content-Length", 0))
@@ -26,36 +40,71 @@ def _download(url: str, path: Path) -> None:
     except (OSError, HTTPException) as error:
         raise WSDError(
             f"Cannot download {url}: {error}. Check the network and try again, or put "
-            f"{path.name} in a folder and name that in SPACY_WSD_MIRROR."
+            f"{name} in a folder and name that in SPACY_WSD_MIRROR."
         ) from error
+
+
+def _count(path: Path, marker: str) -> int:
+    content = path.read_bytes()
+    return (gzip.decompress(content) if path.suffix == ".gz" else content).count(marker.encode())
 
 
 def _problem(folder: Path, source: dict[str, Any]) -> str | None:
     for check in source["holds"]:
-        marker = check["marker"].encode()
-        count = sum(path.read_bytes().count(marker) for path in folder.glob(check["files"]))
+        try:
+            count = sum(_count(path, check["marker"]) for path in folder.glob(check["files"]))
+        except _BROKEN as error:
+            return str(error)
         if count != check["count"]:
             return f"{check['files']} has {count} of {check['marker']!r}, not {check['count']}"
     return None
 
 
-def _unpack(archive: Path, folder: Path, source: dict[str, Any], origin: str) -> None:
+def _members(archive: Path) -> Iterator[tuple[str, bytes]]:
+    """The path and content of each file. What is no archive is its own only file."""
+    if archive.suffix == ".zip":
+        with zipfile.ZipFile(archive) as zipped:
+            yield from ((m.filename, zipped.read(m)) for m in zipped.infolist() if not m.is_dir())
+    elif archive.name.endswith((".tgz", ".tar.gz", ".tar.xz")):
+        with tarfile.open(archive) as tarred:
+            for member in tarred:
+                if member.isfile() and (file := tarred.extractfile(member)):
+                    yield member.name, file.read()
+    else:
+        yield archive.name, archive.read_bytes()
+
+
+def _unpack(archives: list[Path], folder: Path, source: dict[str, Any], origin: str) -> None:
     """Files go into one folder by their own names, since archives differ in their layout."""
     with atomic(folder) as scratch:
         scratch.mkdir()
         scratch.chmod(0o755)  # nltk refuses whatever others could write to.
         try:
-            with zipfile.ZipFile(archive) as zipped:
-                for member in zipped.infolist():
-                    path = scratch / Path(member.filename).name
-                    if not member.is_dir() and not Path(member.filename).name.startswith("."):
-                        path.write_bytes(zipped.read(member))
-                        path.chmod(0o644)
+            for member, content in (found for archive in archives for found in _members(archive)):
+                name = Path(member).name
+                wanted = any(fnmatch(name, pattern) for pattern in source.get("keep", "*"))
+                if wanted and not name.startswith("."):
+                    (scratch / name).write_bytes(content)
+                    (scratch / name).chmod(0o644)
             problem = _problem(scratch, source)
-        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        except _BROKEN as error:
             problem = str(error)
         if problem:
             raise WSDError(f"{origin} is broken or cut off: {problem}. Get a whole copy of it.")
+
+
+def _from_upstream(name: str, folder: Path, source: dict[str, Any]) -> None:
+    urls = source["url"].split()
+    if not urls:
+        raise WSDError(
+            f"{name} has no public address. Put its files directly in {folder}, or put the archive "
+            "in a folder and name that in SPACY_WSD_MIRROR."
+        )
+    with tempfile.TemporaryDirectory() as scratch:
+        archives = [Path(scratch, url.rpartition("/")[2]) for url in urls]
+        for url, archive in zip(urls, archives, strict=True):
+            _download(url, archive, name)
+        _unpack(archives, folder, source, f"The download of {source['url']}")
 
 
 def fetch(sources: Path, assets: Path) -> None:
@@ -67,9 +116,7 @@ def fetch(sources: Path, assets: Path) -> None:
         folder = assets / source["folder"]
         if not folder.is_dir() or _problem(folder, source):
             if mirror and Path(mirror, name).exists():
-                _unpack(Path(mirror, name), folder, source, str(Path(mirror, name)))
+                _unpack([Path(mirror, name)], folder, source, str(Path(mirror, name)))
             else:
-                with tempfile.TemporaryDirectory() as scratch:
-                    _download(source["url"], Path(scratch, name))
-                    _unpack(Path(scratch, name), folder, source, f"The download of {source['url']}")
+                _from_upstream(name, folder, source)
         print(f"Verified {folder}")

@@ -1,4 +1,4 @@
-"""A model's figures on the all-words benchmark, as a small JSON file."""
+"""A model's figures on a benchmark, as a small JSON file."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,15 +11,21 @@ from spacy.tokens import Doc
 from ..corpora.formats import read_corpus
 from ..evaluation.breakdown import first_sense_outcomes, subsets
 from ..evaluation.calibration import calibration_error, coverage_curve
-from ..evaluation.outcomes import Outcome, predict_outcomes, score_outcomes
+from ..evaluation.outcomes import (
+    Outcome,
+    doc_outcomes,
+    predict_outcomes,
+    run_pipeline,
+    score_outcomes,
+)
 from ..files import atomic
 from ..lexicon.inventory import Inventory
 from ..pipeline.loading import find_component, load_pipeline
-from ..targets.target import SENSES_KEY
+from ..targets.target import NON_TARGETS_KEY, SENSES_KEY
 
 
 def percent(share: float) -> float:
-    return round(100 * share, 1)
+    return round(100 * float(share), 1)
 
 
 def senses_in(paths: Iterable[Path], inventory: Inventory) -> set[str]:
@@ -72,3 +78,26 @@ def evaluate(
     for name, row in results["subsets"].items():
         print(f"{name:18}" + "".join(f"{value:12}" for value in row.values()))
     print(f"Expected calibration error: {results['calibration_error']}")
+
+
+def evaluate_sample(model: str, corpus: Path, output: Path, gpu_id: int = -1) -> None:
+    """Score a model on a lexical sample's raw text, and count senses given to known non-targets."""
+    nlp = load_pipeline(model, gpu_id)
+    references = list(read_corpus(corpus, find_component(nlp).inventory))
+    outcomes, tagged, stray = [], 0, 0
+    for reference, doc in zip(references, run_pipeline(nlp, references, raw=True), strict=True):
+        outcomes += doc_outcomes(reference, doc)
+        words = reference.spans.get(NON_TARGETS_KEY, ())
+        ruled_out = {i for word in words for i in range(word.start_char, word.end_char)}
+        tagged += len(doc.spans[SENSES_KEY])
+        stray += sum(span.start_char in ruled_out for span in doc.spans[SENSES_KEY])
+    score = score_outcomes(outcomes)
+    results = {
+        "targets": score.total,
+        "found": percent(score.answered / score.total),
+        "right": percent(score.recall),
+        "tagged": tagged,
+        "inside_other_words": percent(stray / max(tagged, 1)),
+    }
+    write_results(output, results)
+    print(results)

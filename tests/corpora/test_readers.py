@@ -68,7 +68,7 @@ def test_all_words_targets_keep_their_text(inventory, tmp_path_factory, sentence
 
 def test_a_key_as_people_save_it(tmp_path):
     (tmp_path / "x.key").write_bytes(b"\xef\xbb\xbfa\tx  y\r\n\r\nb z \r\na w")
-    assert read_key(tmp_path / "x.key") == {"a": ("x", "y", "w"), "b": ("z",)}
+    assert read_key(tmp_path / "x.key") == {"a": {"x": 1, "y": 1, "w": 1}, "b": {"z": 1}}
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 import numpy
 import pytest
+from scipy.stats import bootstrap
 
 from spacy_wsd.evaluation.calibration import calibration_error, fit_temperature
 from spacy_wsd.evaluation.outcomes import Outcome
 from spacy_wsd.evaluation.scoring import score_answers
+from spacy_wsd.evaluation.significance import paired_bootstrap
 from spacy_wsd.targets.target import Target
 
 
@@ -45,3 +47,20 @@ def test_predict_evaluate_and_convert(cli, tiny_model, benchmark_xml, tmp_path):
     assert first_row(key, answers) == first_row(benchmark_xml, answers) == partial
     answers.write_text("other x\n")
     assert "answers no instance" in cli("evaluate", key, answers, "--model", tiny_model)[0]
+
+
+def test_the_bootstrap_agrees_with_scipys():
+    first, second = numpy.random.default_rng(1).random((2, 400)) < [[0.75], [0.7]]
+    ours = paired_bootstrap([first, second], [[True] * 400] * 2)
+    theirs = bootstrap([first - second.astype(float)], numpy.mean, method="percentile", rng=0)
+    assert ours.value == pytest.approx(first.mean() - second.mean())
+    assert (ours.low, ours.high) == pytest.approx(theirs.confidence_interval, abs=0.006)
+    assert ours.p == pytest.approx((theirs.bootstrap_distribution <= 0).mean(), abs=0.015)
+
+
+def test_two_keys_are_compared(cli, tiny_model, tmp_path):
+    for name, wrong in ("gold", 0), ("a", 2), ("b", 12):
+        (tmp_path / name).write_text("".join(f"t{i} {int(i < wrong)}\n" for i in range(40)))
+    output = cli("evaluate", *(tmp_path / name for name in ("gold", "a", "b")), "-m", tiny_model)[1]
+    assert "the second: +25.0, 95% interval +12.5 to +" in output
+    assert "p = 0.000" in output

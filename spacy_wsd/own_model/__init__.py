@@ -1,0 +1,1 @@
+"""From the user's tagged examples to a packaged pipeline."""

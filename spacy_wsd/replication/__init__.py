@@ -1,0 +1,1 @@
+"""The experiments of Hadiwinoto, Ng and Gan 2019, on cached features."""
