@@ -72,6 +72,7 @@ commands:
     help: Copy the exported model into spacy_wsd/pretrained.
     script:
       - python -m spacy_wsd.workflow ship training/exported/${vars.model}
+      - python -m spacy_wsd.workflow ship-offsets assets
     deps: ["training/exported/${vars.model}"]
 
   - name: all-words

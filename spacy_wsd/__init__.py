@@ -3,12 +3,24 @@
 The names below are the public Python API. Modules and their other names may change.
 """
 
+from .concepts.similarity import Concepts, Match
 from .errors import WSDError
 from .lexicon.inventory import Inventory, Sense
 from .pipeline.extensions import install_extensions as _install_extensions
 from .pipeline.lookups import kinds_of, to_nltk, to_wn
 from .pipeline.visualization import render
 
-__all__ = ["Inventory", "Sense", "WSDError", "kinds_of", "render", "to_nltk", "to_wn"]
+__all__ = [
+    "Concepts",
+    "Inventory",
+    "Match",
+    "Sense",
+    "WSDError",
+    "kinds_of",
+    "render",
+    "to_nltk",
+    "to_wn",
+]
 
-_install_extensions()
+_install_extensions("bert_wsd")
+_install_extensions("sew_embed")

@@ -1,9 +1,11 @@
 """Atomic writes, content hashes and the per-user cache."""
 
+import gzip
 import hashlib
 import os
 import shutil
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -63,7 +65,10 @@ def atomic(path: Path) -> Iterator[Path]:
 def read_text(path: Path, encoding: str = "utf-8") -> str:
     """The text of a file, without its byte order mark and with plain newlines."""
     try:
-        return path.read_text(encoding).removeprefix("\ufeff")
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding=encoding) as file:
+            return file.read().removeprefix("\ufeff")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise WSDError(f"{path} is not whole gzip data. Get a whole copy of it.") from error
     except LookupError as error:
         raise WSDError(f"{path}: {error}. Save the file as UTF-8, and declare that.") from error
     except OSError as error:

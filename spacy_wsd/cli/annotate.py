@@ -1,6 +1,7 @@
 """`spacy-wsd annotate`."""
 
 import sys
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +15,7 @@ from ..jobs.engines import on_processes, on_ray
 from ..jobs.formats import FORMATS
 from ..jobs.outputs import Engine, write_shards, write_stream
 from ..jobs.records import INPUT_FORMATS, RecordReader, find_files
-from .common import GpuOption, ModelOption
+from .common import GpuOption, ModelOption, RayAddressOption, RayOption
 
 
 def _default_format(output: Path | None, output_dir: Path | None) -> str:
@@ -55,8 +56,8 @@ def annotate(
     workers: Annotated[
         int | None, Option(min=1, help="Processes: by default 1, or on Ray one per core.")
     ] = None,
-    ray: Annotated[bool, Option("--ray", help="Run on a local Ray.")] = False,
-    ray_address: Annotated[str | None, Option(help="Run on the Ray cluster there.")] = None,
+    ray: RayOption = False,
+    ray_address: RayAddressOption = None,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Find the senses of raw text."""
@@ -82,7 +83,9 @@ def annotate(
     annotator = Annotator(job)
     engine: Engine = partial(map, annotator)
     if ray or ray_address:
-        engine = partial(on_ray, job, workers=workers, address=ray_address or "local")
+        gpus = int(gpu_id >= 0)
+        job = replace(job, gpu_id=gpus - 1)  # Ray shows each worker one GPU, as number 0.
+        engine = partial(on_ray, job, workers=workers, address=ray_address or "local", gpus=gpus)
     elif workers and workers > 1:
         engine = partial(on_processes, job, workers=workers)
     read = RecordReader(input_format, text_field, annotator.nlp.max_length, report)

@@ -14,6 +14,8 @@ ModelOption = Annotated[
 GpuOption = Annotated[
     int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")
 ]
+RayOption = Annotated[bool, typer.Option("--ray", help="Run on a local Ray.")]
+RayAddressOption = Annotated[str | None, typer.Option(help="Run on the Ray cluster there.")]
 KeyOption = Annotated[
     Path | None, typer.Option(help="The gold key, if it is not beside the corpus.")
 ]

@@ -17,7 +17,11 @@ _BATCH_PIECES = 256
 _MAX_PIECES = 128
 
 
-def _embed(encoder: Encoder, texts: Sequence[str]) -> numpy.ndarray:
+def embed_texts(encoder: Encoder, texts: Sequence[str], alone: bool = False) -> numpy.ndarray:
+    """(texts, width): the unit-length mean of each text's last layer.
+
+    alone (bool): Give each text a call of its own, so that its vector does not depend on the rest.
+    """
     tokenizer, runtime = encoder.tokenizer, encoder.runtime
     room = min(_MAX_PIECES, tokenizer.max_length - len(tokenizer.opening + tokenizer.closing))
     ids = [tokenizer.opening + tokenizer.text(text)[:room] + tokenizer.closing for text in texts]
@@ -26,7 +30,7 @@ def _embed(encoder: Encoder, texts: Sequence[str]) -> numpy.ndarray:
     batches = [
         numpy.array([ids[i] for i in batch], "int64")
         for length, group in groupby(order, key=lambda i: len(ids[i]))
-        for batch in minibatch(group, max(1, _BATCH_PIECES // length))
+        for batch in minibatch(group, 1 if alone else max(1, _BATCH_PIECES // length))
     ]
     means = map_ahead(lambda x: runtime(x)[-1].mean(axis=1), batches, runtime.parallel_calls)
     vectors = numpy.concatenate(list(means))[numpy.argsort(order)]
@@ -34,7 +38,7 @@ def _embed(encoder: Encoder, texts: Sequence[str]) -> numpy.ndarray:
 
 
 def embed_definitions(encoder: Encoder, texts: Sequence[str], cache: Path) -> numpy.ndarray:
-    """(texts, width): the unit-length mean of each text's last layer."""
+    """`embed_texts` for a whole dictionary."""
     shards = []
     quiet = len(texts) <= _SHARD_TEXTS
     with tqdm(total=len(texts), desc="Definitions", unit="text", disable=quiet) as progress:
@@ -42,7 +46,7 @@ def embed_definitions(encoder: Encoder, texts: Sequence[str], cache: Path) -> nu
             path = cache / f"{digest(encoder.fingerprint, shard)}.npy"
             if not path.exists():
                 with atomic(path) as scratch, scratch.open("wb") as file:
-                    numpy.save(file, _embed(encoder, shard))
+                    numpy.save(file, embed_texts(encoder, shard))
             shards.append(numpy.load(path, allow_pickle=False))
             progress.update(len(shard))
     return numpy.concatenate(shards).astype("float32")

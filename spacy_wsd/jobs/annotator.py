@@ -20,6 +20,9 @@ class Job:
     glossary: Path | None = None
     gpu_id: int = -1
 
+    def start(self) -> "Annotator":
+        return Annotator(self)
+
 
 @dataclass(frozen=True)
 class Shard:

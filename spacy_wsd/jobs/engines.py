@@ -1,26 +1,29 @@
-"""Engines map shards to their output, in order, and read only a little ahead."""
+"""Engines map a job's shards to their output, in order, and read only a little ahead."""
 
-import json
 import os
-from collections.abc import Iterable, Iterator
+import pickle
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import replace
 from functools import cache, partial
 from multiprocessing import get_context, parent_process
 from threading import Thread
-from typing import Any
+from typing import Any, Protocol
 
 from spacy.util import minibatch
 
 from ..encoding.runtimes import thread_count
 from ..errors import WSDError
 from ..parallel import submit_ahead
-from .annotator import Annotator, Job, Shard
-from .records import Record
 
 # Ray Data cannot draw from a generator, so it gets waves of this many shards per worker.
 _WAVE_SHARDS = 200
+
+
+class Task(Protocol):
+    """A small, hashable description of a job. Each worker starts it once."""
+
+    def start(self) -> Callable[[Any], bytes]: ...
 
 
 def _start_worker(threads: int) -> None:
@@ -34,35 +37,36 @@ def _start_worker(threads: int) -> None:
 
 
 @cache
-def _annotator(job: Job) -> Annotator:
-    return Annotator(job)
+def _started(task: Task) -> Callable[[Any], bytes]:
+    return task.start()
 
 
-def _annotate(job: Job, shard: Shard) -> bytes:
-    return _annotator(job)(shard)
+def _work(task: Task, shard: Any) -> bytes:
+    return _started(task)(shard)
 
 
-def on_processes(job: Job, shards: Iterable[Shard], workers: int) -> Iterator[bytes]:
+def on_processes(task: Task, shards: Iterable[Any], workers: int) -> Iterator[bytes]:
     threads = max(1, thread_count() // workers)
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (threads,))
     try:
-        yield from submit_ahead(pool, partial(_annotate, job), shards, 2 * workers)
+        yield from submit_ahead(pool, partial(_work, task), shards, 2 * workers)
     except BrokenProcessPool as error:
         raise WSDError("A worker was killed, perhaps for lack of memory. Use fewer.") from error
 
 
 class _RayWorker:
-    def __init__(self, job: Job):
+    def __init__(self, task: Task):
         os.environ.setdefault("SPACY_WSD_THREADS", "1")
-        self._annotator = Annotator(job)
+        self._work = task.start()
 
     def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
-        records = [Record(*record) for record in json.loads(row["records"])]
-        return {"output": self._annotator(Shard(row["number"], records))}
+        return {"output": self._work(pickle.loads(row["shard"]))}  # The driver pickled it.
 
 
-def on_ray(job: Job, shards: Iterable[Shard], workers: int | None, address: str) -> Iterator[bytes]:
-    """One model per worker. The driver reads and writes, so a cluster needs no shared disk."""
+def on_ray(
+    task: Task, shards: Iterable[Any], workers: int | None, address: str, gpus: int = 0
+) -> Iterator[bytes]:
+    """One model per worker. The driver reads and writes the shards."""
     if address == "local":
         # Despite its name, this is what keeps Ray on loopback on Linux too. Ray reads it on import.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
@@ -80,17 +84,12 @@ def on_ray(job: Job, shards: Iterable[Shard], workers: int | None, address: str)
         context = ray.data.DataContext.get_current()
         context.execution_options.preserve_order = True
         context.enable_progress_bars = context.print_on_execution_start = False
-        gpus = int(job.gpu_id >= 0)
         workers = workers or max(1, int(ray.cluster_resources().get("GPU" if gpus else "CPU", 0)))
-        job = replace(job, gpu_id=gpus - 1)  # Ray shows each worker one GPU, as number 0.
         for wave in minibatch(shards, _WAVE_SHARDS * workers):
-            rows = [
-                {"number": s.number, "records": json.dumps([(r.text, r.fields) for r in s.records])}
-                for s in wave
-            ]
+            rows = [{"shard": pickle.dumps(shard)} for shard in wave]
             outputs = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
                 _RayWorker,
-                fn_constructor_args=(job,),
+                fn_constructor_args=(task,),
                 compute=ray.data.ActorPoolStrategy(size=min(workers, len(rows))),
                 num_cpus=1,
                 num_gpus=gpus,

@@ -125,13 +125,17 @@ class Inventory:
     def is_kind_of(self, synset: str, ancestor: str) -> bool:
         """Whether `synset` is `ancestor`, or lies below it through hypernyms and instances."""
         for name in (synset, ancestor):
-            if name not in self._synset_numbers:
+            if name not in self.synset_numbers:
                 raise WSDError(f"{name!r} is not a synset of {self.name}. Use a Sense's `synset`.")
-        reached, frontier = set(), {self._synset_numbers[synset]}
+        return self.synset_numbers[ancestor] in self.above(self.synset_numbers[synset])
+
+    def above(self, synset: int) -> set[int]:
+        """A synset's number, and those of all that it is a kind of."""
+        reached, frontier = set(), {synset}
         while frontier:
             reached |= frontier
             frontier = {i for node in frontier for i in self.linked("hypernyms", node)} - reached
-        return self._synset_numbers[ancestor] in reached
+        return reached
 
     def __contains__(self, sense_id: str) -> bool:
         return sense_id in self.sense_numbers
@@ -144,7 +148,7 @@ class Inventory:
         return {sense_id: i for i, sense_id in enumerate(self.sense_ids)}
 
     @cached_property
-    def _synset_numbers(self) -> dict[str, int]:
+    def synset_numbers(self) -> dict[str, int]:
         return {synset_id: i for i, synset_id in enumerate(self.synset_ids)}
 
     def candidates(self, lexelt: str) -> range:

@@ -62,7 +62,7 @@ class BertWSD(TrainablePipe):
             raise WSDError("bert_wsd needs a model of architecture spacy-wsd.SenseClassifier.v1.")
         if not 0 <= threshold <= 1:
             raise WSDError(f"threshold = {threshold} is no probability. Use a value from 0 to 1.")
-        require_extensions()
+        require_extensions("bert_wsd")
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.cfg = {"spans_key": spans_key, "targets_key": targets_key}
         self.pos = {parse_pos(name) for name in pos}

@@ -1,4 +1,4 @@
-"""The `bert_wsd` factory. Every spaCy pipeline imports this module, so it imports little."""
+"""The components' factories. Every spaCy pipeline imports this module, so it imports little."""
 
 from collections.abc import Callable
 from typing import Any
@@ -53,3 +53,15 @@ def make_bert_wsd(
         threshold=threshold,
         scorer=scorer,
     )
+
+
+@Language.factory(
+    "sew_embed",
+    requires=["token._.sense"],
+    assigns=["doc.spans", "token._.concept", "token._.concept_vector"],
+    default_config={"concepts": None, "method": "blended"},
+)
+def make_sew_embed(nlp: Language, name: str, concepts: str | None, method: str) -> Any:
+    from ..concepts.component import SewEmbed
+
+    return SewEmbed(concepts, method)

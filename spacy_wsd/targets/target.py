@@ -9,6 +9,7 @@ from ..errors import WSDError
 from ..lexicon.lexelts import parse_lexelt, split_lexelt
 
 SENSES_KEY = "senses"
+CONCEPTS_KEY = "concepts"
 TARGETS_KEY = "wsd_targets"
 NON_TARGETS_KEY = "wsd_non_targets"  # In a reference Doc: words that are known to have no sense.
 NAME_LABEL = "name"

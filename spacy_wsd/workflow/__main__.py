@@ -1,13 +1,23 @@
 import typer
 
 from ..cli.common import run
-from .fetch import fetch
+from ..downloads import fetch
 from .prepare import convert, encode
-from .release import assemble, export, ship
+from .release import assemble, export, ship, ship_offsets
 from .report import evaluate, evaluate_sample
 
 app = typer.Typer(help="The steps of project.yml.", add_completion=False)
-for command in (fetch, convert, encode, export, evaluate, evaluate_sample, assemble, ship):
+for command in (
+    fetch,
+    convert,
+    encode,
+    export,
+    evaluate,
+    evaluate_sample,
+    assemble,
+    ship,
+    ship_offsets,
+):
     app.command()(command)
 
 run(app)

@@ -1,20 +1,23 @@
 """From a trained checkpoint to the compact model that ships, and to a pipeline for a wheel."""
 
+import lzma
 import shutil
 from importlib.metadata import version
 from pathlib import Path
 
 import numpy
 import spacy
+import srsly
 
 from ..corpora.formats import read_corpus
 from ..evaluation.calibration import fit_temperature
 from ..evaluation.outcomes import run_pipeline
 from ..files import atomic
+from ..lexicon.wordnet import open_wordnet
 from ..pipeline.annotations import readings
 from ..pipeline.loading import find_component, load_pipeline
 from ..pipeline.weights import Weights
-from ..pretrained import FOLDER, INVENTORY_FILE, MODELS
+from ..pretrained import FOLDER, INVENTORY_FILE, MODELS, OFFSETS_FILE
 from ..targets.target import SENSES_KEY, tagged_targets
 
 
@@ -69,3 +72,11 @@ def ship(exported: Path) -> None:
         shutil.copytree(exported, scratch)
     with atomic(FOLDER / INVENTORY_FILE) as scratch:
         shutil.copy(exported.with_name(INVENTORY_FILE), scratch)
+
+
+def ship_offsets(assets: Path) -> None:
+    """Give the package WordNet's offsets, as the step from each synset's to the next one's."""
+    offsets = [synset.offset() for synset in open_wordnet(assets / "nltk_data").all_synsets()]
+    steps = numpy.diff(offsets, prepend=0).tolist()
+    with atomic(FOLDER / OFFSETS_FILE) as scratch:
+        scratch.write_bytes(lzma.compress(srsly.msgpack_dumps(steps)))

@@ -7,7 +7,7 @@ import pytest
 import srsly
 
 from spacy_wsd import WSDError
-from spacy_wsd.workflow.fetch import fetch
+from spacy_wsd.downloads import fetch
 
 
 @pytest.fixture

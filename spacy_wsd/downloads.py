@@ -18,8 +18,8 @@ from urllib.request import urlopen
 import srsly
 from tqdm import tqdm
 
-from ..errors import WSDError
-from ..files import atomic
+from .errors import WSDError
+from .files import atomic
 
 _BROKEN = (
     zipfile.BadZipFile,
@@ -44,24 +44,17 @@ def _download(url: str, path: Path, name: str) -> None:
         ) from error
 
 
-def _count(path: Path, marker: str) -> int:
-    content = path.read_bytes()
-    return (gzip.decompress(content) if path.suffix == ".gz" else content).count(marker.encode())
-
-
 def _problem(folder: Path, source: dict[str, Any]) -> str | None:
     for check in source["holds"]:
-        try:
-            count = sum(_count(path, check["marker"]) for path in folder.glob(check["files"]))
-        except _BROKEN as error:
-            return str(error)
+        marker = check["marker"].encode()
+        count = sum(path.read_bytes().count(marker) for path in folder.glob(check["files"]))
         if count != check["count"]:
             return f"{check['files']} has {count} of {check['marker']!r}, not {check['count']}"
     return None
 
 
 def _members(archive: Path) -> Iterator[tuple[str, bytes]]:
-    """The path and content of each file. What is no archive is its own only file."""
+    """The path and content of each file in a zip, a tar or a gzip file."""
     if archive.suffix == ".zip":
         with zipfile.ZipFile(archive) as zipped:
             yield from ((m.filename, zipped.read(m)) for m in zipped.infolist() if not m.is_dir())
@@ -71,7 +64,7 @@ def _members(archive: Path) -> Iterator[tuple[str, bytes]]:
                 if member.isfile() and (file := tarred.extractfile(member)):
                     yield member.name, file.read()
     else:
-        yield archive.name, archive.read_bytes()
+        yield archive.stem, gzip.decompress(archive.read_bytes())
 
 
 def _unpack(archives: list[Path], folder: Path, source: dict[str, Any], origin: str) -> None:
@@ -107,16 +100,21 @@ def _from_upstream(name: str, folder: Path, source: dict[str, Any]) -> None:
         _unpack(archives, folder, source, f"The download of {source['url']}")
 
 
-def fetch(sources: Path, assets: Path) -> None:
-    """Put each source into `assets`, from SPACY_WSD_MIRROR if it is there."""
+def fetch_source(name: str, source: dict[str, Any], assets: Path) -> Path:
+    """Put one source into `assets`, from SPACY_WSD_MIRROR if it is there."""
     mirror = os.environ.get("SPACY_WSD_MIRROR")
     if mirror and not Path(mirror).is_dir():
         raise WSDError(f"SPACY_WSD_MIRROR names {mirror}, which is no folder. Correct or unset it.")
+    folder = assets / source["folder"]
+    if not folder.is_dir() or _problem(folder, source):
+        if mirror and Path(mirror, name).exists():
+            _unpack([Path(mirror, name)], folder, source, str(Path(mirror, name)))
+        else:
+            _from_upstream(name, folder, source)
+    return folder
+
+
+def fetch(sources: Path, assets: Path) -> None:
+    """Fetch and verify all that a file such as assets/sources.yml lists."""
     for name, source in srsly.read_yaml(sources).items():
-        folder = assets / source["folder"]
-        if not folder.is_dir() or _problem(folder, source):
-            if mirror and Path(mirror, name).exists():
-                _unpack([Path(mirror, name)], folder, source, str(Path(mirror, name)))
-            else:
-                _from_upstream(name, folder, source)
-        print(f"Verified {folder}")
+        print(f"Verified {fetch_source(name, source, assets)}")

@@ -1,0 +1,1 @@
+"""SEW-EMBED (Delli Bovi and Raganato 2017): concept vectors from Wikipedia."""

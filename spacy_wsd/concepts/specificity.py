@@ -1,0 +1,63 @@
+"""Explicit vectors: their weights, and their comparison."""
+
+import numpy
+from scipy.sparse import csr_array
+from scipy.special import gammaln
+
+from ..layers.block import Array
+
+_BLOCK = 1_000_000
+
+
+def _log_choose(n: Array | int, k: Array) -> Array:
+    return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+
+
+def lexical_specificity(f: Array, successes: Array, draws: Array, population: int) -> Array:
+    """-log10 P(X >= f) for a hypergeometric X. SciPy's `logsf` loops over its arguments in Python."""
+    k, successes, draws = (array.astype("float64") for array in (f, successes, draws))
+    failures = population - successes
+    term = (
+        _log_choose(successes, k)
+        + _log_choose(failures, draws - k)
+        - _log_choose(population, draws)
+    )
+    total, active = term.copy(), numpy.arange(len(k))
+    while len(active):
+        ratio = (successes - k) * (draws - k) / ((k + 1) * (failures - draws + k + 1))
+        going = (ratio > 0) & (term > total[active] - 30)
+        active, k, successes, failures, draws = (
+            a[going] for a in (active, k + 1, successes, failures, draws)
+        )
+        term = term[going] + numpy.log(ratio[going])
+        total[active] = numpy.logaddexp(total[active], term)
+    return numpy.maximum(-total / numpy.log(10), 0)
+
+
+def weigh(counts: csr_array, least: float) -> csr_array:
+    """(concepts, pages): from numbers of annotations to the specificities of `least` or more."""
+    of_concepts, of_pages = counts.sum(axis=1), counts.sum(axis=0)
+    weights = counts.astype("float32")
+    for start in range(0, counts.nnz, _BLOCK):
+        places = numpy.arange(start, min(start + _BLOCK, counts.nnz))
+        successes = of_concepts[counts.indptr.searchsorted(places, "right") - 1]
+        draws = of_pages[counts.indices[places]]
+        found = lexical_specificity(counts.data[places], successes, draws, int(of_pages.sum()))
+        weights.data[places] = numpy.where(found >= least, found, 0)
+    weights.eliminate_zeros()
+    return weights
+
+
+def _ranks(weights: Array) -> Array:
+    ranks = numpy.empty(len(weights))
+    ranks[numpy.argsort(-weights, kind="stable")] = numpy.arange(1, len(weights) + 1)
+    return ranks
+
+
+def weighted_overlap(first: tuple[Array, Array], second: tuple[Array, Array]) -> float:
+    """Of two vectors, each given as its dimensions and its weights."""
+    shared, i, j = numpy.intersect1d(first[0], second[0], assume_unique=True, return_indices=True)
+    if not len(shared):
+        return 0.0
+    best = (1 / (2 * numpy.arange(1, len(shared) + 1))).sum()
+    return float((1 / (_ranks(first[1])[i] + _ranks(second[1])[j])).sum() / best)

@@ -1,0 +1,42 @@
+"""Page titles: their spelling, their qualifiers, and those that stand for no concept."""
+
+import re
+from urllib.parse import unquote
+
+_QUALIFIER = re.compile(r"(.+?) \(([^()]+)\)")
+_LISTS = (
+    *("List of ", "Lists of ", "Liste der ", "Liste von ", "Liste des ", "Liste de "),
+    *("Lista de ", "Lista di ", "Списък на ", "فهرست "),
+)
+# The qualifiers of disambiguation pages, and the templates that mark them.
+_DISAMBIGUATION = re.compile(
+    r".*disambig.*|dab|disamb|hndis|geodis|[234]lc|begriffsklärung|desambiguación|homonymie"
+    r"|пояснение|ابهام\u200cزدایی",
+    re.IGNORECASE,
+)
+
+
+def normalize_title(title: str, capitalize: bool = True) -> str:
+    """As MediaWiki spells it, without its section."""
+    title = " ".join(unquote(title).partition("#")[0].replace("_", " ").split())
+    return title[:1].upper() + title[1:] if capitalize else title
+
+
+def split_title(title: str) -> tuple[str, str]:
+    """The name and the qualifier of "Mercury (planet)"."""
+    match = _QUALIFIER.fullmatch(title)
+    return (match[1], match[2]) if match else (title, "")
+
+
+def describe(title: str, lead: str) -> str:
+    """The text that stands for a page."""
+    return f"{title}: {lead}" if lead else title
+
+
+def marks_disambiguation(name: str) -> bool:
+    # {{disambiguation needed}} and {{disambig link}} stand in ordinary articles.
+    return bool(_DISAMBIGUATION.fullmatch(name)) and not name.lower().endswith(("needed", "link"))
+
+
+def is_no_concept(title: str) -> bool:
+    return title.startswith(_LISTS) or marks_disambiguation(split_title(title)[1])
