@@ -6,7 +6,6 @@ description: >
 vars:
   model: en
   gpu_id: -1
-  replicate: python -m spacy_wsd.replication
   semcor: >-
     --train corpus/semcor-train.spacy --train corpus/semcor-heldout.spacy --dev corpus/semeval2007.spacy
     --test corpus/ALL.spacy --inventory corpus/wordnet.inventory --max-epochs 3
@@ -14,6 +13,7 @@ vars:
   senseval3: --train assets/senseval3/EnglishLS.train --test assets/senseval3/EnglishLS.test
   chinese_bert: google-bert/bert-base-chinese
   ontonotes: assets/ontonotes
+  word_vectors: en_core_web_md
 
 directories: [assets, corpus, training, results, packages]
 
@@ -78,25 +78,25 @@ commands:
   - name: all-words
     help: The paper's all-words table, on SemCor.
     script:
-      - ${vars.replicate} results/paper-all-words.json ${vars.semcor} --gpu-id ${vars.gpu_id}
-      - ${vars.replicate} results/paper-all-words.json ${vars.semcor} --context 1sent --gpu-id ${vars.gpu_id}
+      - python -m spacy_wsd.replication results/paper-all-words.json ${vars.semcor} --gpu-id ${vars.gpu_id}
+      - python -m spacy_wsd.replication results/paper-all-words.json ${vars.semcor} --context 1sent --gpu-id ${vars.gpu_id}
     deps: [corpus]
 
   - name: lexical-sample
     help: The paper's Senseval-2 and Senseval-3 table.
     script:
       - python -m spacy_wsd.workflow fetch assets/lexical-sample.yml assets
-      - ${vars.replicate} results/paper-senseval2.json ${vars.senseval2} --gpu-id ${vars.gpu_id}
-      - ${vars.replicate} results/paper-senseval3.json ${vars.senseval3} --gpu-id ${vars.gpu_id}
-      - ${vars.replicate} results/paper-senseval2.json ${vars.senseval2} --context 1sent --variants simple --gpu-id ${vars.gpu_id}
-      - ${vars.replicate} results/paper-senseval3.json ${vars.senseval3} --context 1sent --variants simple --gpu-id ${vars.gpu_id}
+      - python -m spacy_wsd.replication results/paper-senseval2.json ${vars.senseval2} --gpu-id ${vars.gpu_id}
+      - python -m spacy_wsd.replication results/paper-senseval3.json ${vars.senseval3} --gpu-id ${vars.gpu_id}
+      - python -m spacy_wsd.replication results/paper-senseval2.json ${vars.senseval2} --context 1sent --variants simple --gpu-id ${vars.gpu_id}
+      - python -m spacy_wsd.replication results/paper-senseval3.json ${vars.senseval3} --context 1sent --variants simple --gpu-id ${vars.gpu_id}
 
   - name: chinese
     help: The five variants on SemEval-2007 Task 5, whose files you supply.
     script:
       - python -m spacy_wsd.workflow fetch assets/chinese.yml assets
       - >-
-        ${vars.replicate} results/paper-task5.json --train assets/task5/Chinese_train_pos.xml
+        python -m spacy_wsd.replication results/paper-task5.json --train assets/task5/Chinese_train_pos.xml
         --test assets/task5/Chinese_test_pos.xml --encoder ${vars.chinese_bert} --gpu-id ${vars.gpu_id}
 
   - name: chinese-pipeline
@@ -114,10 +114,20 @@ commands:
     help: The paper's Chinese table, by genre, from your own copy of OntoNotes in the CoNLL-2012 format.
     script:
       - >-
-        ${vars.replicate} results/paper-ontonotes.json
+        python -m spacy_wsd.replication results/paper-ontonotes.json
         --train "${vars.ontonotes}/train/data/chinese" --dev "${vars.ontonotes}/development/data/chinese"
         --test "${vars.ontonotes}/test/data/chinese" --genres bc,bn,mz,nw --encoder ${vars.chinese_bert}
         --gpu-id ${vars.gpu_id}
+
+  - name: concepts
+    help: Build concept vectors from enwik8, and score them on SemEval-2017 Task 2.
+    script:
+      - python -m spacy_wsd.workflow fetch assets/concepts.yml assets
+      - python -m spacy_wsd concepts build assets/wikipedia/enwik8 --output training/concepts
+      - >-
+        python -m spacy_wsd.workflow evaluate-similarity training/concepts assets/similarity
+        results/similarity.json --word-vectors "${vars.word_vectors}"
+      - python -m spacy_wsd.workflow evaluate-heuristics training/concepts results/heuristics.json
 
   - name: tables
     help: Make the manual's tables and plots from results/.

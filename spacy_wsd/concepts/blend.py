@@ -1,5 +1,6 @@
-"""The `blended` method: what Wikipedia, WordNet and a sentence encoder know of a concept, joined."""
+"""The `blended` method: it joins what Wikipedia, WordNet and a sentence encoder know."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -15,24 +16,23 @@ from .store import Concept, Store, unit
 from .titles import describe
 
 _KEPT_TEXTS = 50_000
+_HALF_TRUST_PAGES = 5  # A concept's vector counts for less if it has few pages.
 
 
 @dataclass(frozen=True)
 class Recipe:
     """benchmarks/blend.py compares recipes on development data. A definition has weight 1."""
 
-    word: float = 1.0
-    wikipedia: float = 0.5
-    lemma: float = 0.0
-    lead: float = 0.0
-    centre: float = 0.0
-    taxonomy: float = 0.0  # The share of the score that comes from WordNet's hypernyms.
-    synsets: int = 4  # How many candidates come from wordnets.
+    word: float = 0.5
+    name: float = 0.3  # The concept's own name.
+    wikipedia: float = 0.25
+    taxonomy: float = 0.2  # The share of the score that comes from WordNet's hypernyms.
+    synsets: int = 6  # How many candidates come from wordnets.
     titles: int = 2  # And how many from Wikipedia.
 
 
 @lru_cache(maxsize=50_000)
-def ancestors(synset: str) -> frozenset[int]:
+def _ancestors(synset: str) -> frozenset[int]:
     inventory = shipped_inventory()
     return frozenset(inventory.above(inventory.synset_numbers[synset]))
 
@@ -59,39 +59,35 @@ class Blender:
     def candidates(self, word: str, lang: str) -> list[Concept]:
         namings = self._store.namings(word, lang)
         synsets = from_wordnets(namings, self.recipe.synsets)
-        titles = from_wikipedia(
-            self._store, [n for n in namings if n.links or n.titles], self.recipe.titles
-        )
+        titled = [naming for naming in namings if naming.links or naming.titles]
+        titles = from_wikipedia(self._store, titled, self.recipe.titles)
         return list(dict.fromkeys([*synsets, *titles]))
 
-    def texts(self, concept: Concept) -> dict[str, float]:
-        r = self.recipe
-        texts = {concept.gloss or describe(concept.name, concept.lead): 1.0}
-        if r.lead and concept.gloss and concept.lead:
-            texts[describe(concept.name, concept.lead)] = r.lead
-        if r.lemma:
+    def texts(self, concept: Concept | None, word: str = "") -> dict[str, float]:
+        """What the encoder must read, with each text's weight."""
+        texts = defaultdict(float, {word: self.recipe.word} if word else {})
+        if concept:
             name = concept.gloss.partition(":")[0].partition(",")[0] or concept.name
-            texts[name] = texts.get(name, 0) + r.lemma
+            texts[concept.gloss or describe(concept.name, concept.lead)] += 1
+            texts[name] += self.recipe.name
         return texts
 
     def vector(self, concept: Concept | None, word: str = "") -> Array:
         """Of a concept, of a word, or of a word that means a concept."""
-        weights = self.texts(concept) if concept else {}
-        if word:
-            weights[word] = weights.get(word, 0) + self.recipe.word
-        mean = self._store.mean * self.recipe.centre
-        text = sum(
-            weights[text] * unit(vector - mean) for text, vector in self.embed(weights).items()
-        )
-        pages = numpy.zeros(self._store.pages.shape[1], "float32")
-        if concept:
-            pages = self.recipe.wikipedia * unit(self._store.embedded(concept.id))
+        store, weights = self._store, self.texts(concept, word)
+        text = sum(weights[text] * vector for text, vector in self.embed(weights).items())
+        pages = numpy.zeros(store.pages.shape[1], "float32")
+        if concept and store.lengths[concept.id]:
+            size = store.size(concept.id)
+            weight = self.recipe.wikipedia * size / (size + _HALF_TRUST_PAGES)
+            pages = weight * unit(store.embedded(concept.id) - store.mean)
         # Other embeddings than the encoder's are not in its space, so they stand beside it.
-        one_space = self._store.description["embedding"] == "sentences"
+        one_space = store.description["embedding"] == "sentences"
         return unit(text + pages if one_space else numpy.hstack([text, pages]))
 
     def score(self, cosine: float, first: Concept | None, second: Concept | None) -> float:
+        """The cosine, moved towards the share of ancestors that two synsets have in common."""
         if not (first and second and first.synset and second.synset):
             return cosine
-        a, b = ancestors(first.synset), ancestors(second.synset)
+        a, b = _ancestors(first.synset), _ancestors(second.synset)
         return cosine + self.recipe.taxonomy * (2 * len(a & b) / (len(a) + len(b)) - cosine)

@@ -68,7 +68,7 @@ class Inputs:
 
 
 def _stamp(path: Path | None) -> tuple[str, int, int] | None:
-    return path and (path.name, path.stat().st_size, path.stat().st_mtime_ns)
+    return (path.name, path.stat().st_size, path.stat().st_mtime_ns) if path else None
 
 
 def _page_shards(dump: Dump) -> Iterator[list[RawPage]]:
@@ -166,7 +166,9 @@ class Build:
         inputs, titles = self._inputs, catalogue.titles[: catalogue.pages]
         if inputs.word_vectors:
             return from_word_vectors(inputs.word_vectors, titles)
-        return inputs.concept_vectors and from_concept_vectors(inputs.concept_vectors, titles)
+        if inputs.concept_vectors:
+            return from_concept_vectors(inputs.concept_vectors, titles)
+        return None
 
     def _enrich(self, pages: Path, catalogue: Catalogue) -> Path:
         stamps = _stamp(self._inputs.wikidata), _stamp(self._inputs.wikidata_synsets)

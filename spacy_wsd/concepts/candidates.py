@@ -2,7 +2,9 @@
 
 from .store import Concept, Naming, Store
 
-_LEAST_SHARE = 0.1  # Of a word's links, for a concept that has it only as an anchor.
+# A concept that has the word only as an anchor, a redirect or part of its title needs this share
+# of the word's links, and this many.
+_LEAST_SHARE, _LEAST_LINKS = 0.1, 2
 
 
 def _nouns_if_any(namings: list[Naming]) -> list[Naming]:
@@ -12,13 +14,9 @@ def _nouns_if_any(namings: list[Naming]) -> list[Naming]:
 
 def from_wikipedia(store: Store, namings: list[Naming], count: int) -> list[Concept]:
     """The likeliest concepts that have a vector."""
-    least = _LEAST_SHARE * sum(naming.links for naming in namings)
-    found = [
-        naming
-        for naming in namings
-        if store.lengths[naming.concept.id]
-        and (naming.titles or naming.wordnets or naming.links >= least)
-    ]
+    least = max(_LEAST_SHARE * sum(naming.links for naming in namings), _LEAST_LINKS)
+    found = [naming for naming in namings if store.lengths[naming.concept.id]]
+    found = [n for n in found if n.titles > 1 or n.wordnets or n.links >= least] or found
 
     def prominence(naming: Naming) -> tuple[float, int]:
         return naming.links + naming.titles + naming.wordnets, store.size(naming.concept.id)

@@ -144,9 +144,9 @@ class Catalogue:
             proper = inventory.lemmas(synset)[0][0].isupper()
             parents = inventory.linked("hypernyms", synset)
             # An instance, as Einstein is of physicist. "Roman Catholic" lies below "Catholic".
-            if proper and inventory.supersenses[synset] == "noun.person" and parents:
-                if not any(inventory.lemmas(parent)[0][0].isupper() for parent in parents):
-                    self.people.add(concept)
+            is_instance = parents and not any(inventory.lemmas(p)[0][0].isupper() for p in parents)
+            if proper and is_instance and inventory.supersenses[synset] == "noun.person":
+                self.people.add(concept)
         free = concepts < 0
         concepts[free] = len(self.titles) + numpy.arange(free.sum())
         self.synset_concepts = concepts

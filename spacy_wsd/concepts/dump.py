@@ -18,11 +18,9 @@ from ..errors import WSDError
 CATEGORY = 14
 
 # Every wiki understands the English names, beside its own.
-_NAMESPACES = {
-    **{"media": -2, "special": -1, "talk": 1, "user": 2, "user talk": 3, "project": 4, "wp": 4},
-    **{"wikipedia": 4, "file": 6, "image": 6, "mediawiki": 8, "template": 10, "help": 12},
-    **{"category": CATEGORY, "portal": 100},
-}
+_NAMESPACES = {"media": -2, "special": -1, "talk": 1, "user": 2, "user talk": 3, "project": 4}
+_NAMESPACES |= {"wp": 4, "wikipedia": 4, "file": 6, "image": 6, "mediawiki": 8, "template": 10}
+_NAMESPACES |= {"help": 12, "category": CATEGORY, "portal": 100}
 _ENDS_EARLY = {
     errors.codes[message]
     for message in (
@@ -124,6 +122,7 @@ class Dump:
                 root.clear()
         if self.cut_off:
             print(
-                f"Warning: {self.path} is cut off after the page {title!r}. Its whole pages are used.",
+                f"Warning: {self.path} is cut off after the page {title!r}. "
+                "Its whole pages are used.",
                 file=sys.stderr,
             )

@@ -40,7 +40,7 @@ def _require_some(vectors: Array, source: object) -> Array:
 
 
 def from_word_vectors(source: str, titles: Sequence[str]) -> Array:
-    """A title's vector, or the mean of its words'. `source` is a word2vec file or a spaCy pipeline."""
+    """A title's vector, or the mean of its words', from a word2vec file or a spaCy pipeline."""
     get: Callable[[str], Any]
     if Path(source).is_file():
         table = _read_word2vec(Path(source))

@@ -123,6 +123,7 @@ class Enricher:
             if c >= 0
         ]
         start, end, concepts = numpy.array(links, "int64").reshape(-1, 3).T
+        tokens: tuple[Any, Any]
         tokens = text.ends.searchsorted(start, "right"), text.starts.searchsorted(end)
         anchors = [(" ".join(article["text"][i:j].split()), concept) for i, j, concept in links]
         found = numpy.concatenate(

@@ -39,7 +39,7 @@ def write_word2vec(rows: Iterable[tuple[str, Array]], count: int, width: int, pa
 
 def export_vectors(store: Store, path: Path) -> int:
     """The embedded vector of every concept that has one."""
-    numbers = numpy.flatnonzero(store.lengths)
+    numbers = numpy.flatnonzero(store.lengths).tolist()
     rows = ((store.concept(i).name, store.embedded(i)) for i in numbers)
     write_word2vec(rows, len(numbers), store.pages.shape[1], path)
     return len(numbers)

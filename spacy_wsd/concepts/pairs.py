@@ -12,7 +12,7 @@ _SCORE = re.compile(r"(-?\d+([.,]\d+)?)?")
 
 
 def read_pairs(path: Path) -> list[list[str]]:
-    """Each row's two words, and any cells after them. A header, and what is above it, is skipped."""
+    """Each row's two words and any further cells, from below the header if there is one."""
     lines = [
         (n, line) for n, line in enumerate(read_text(path).split("\n"), 1) if line.strip(" \t,;")
     ]

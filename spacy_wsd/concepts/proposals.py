@@ -72,7 +72,7 @@ def _short_names(catalogue: Catalogue) -> Counter[tuple[int, str]]:
 def _network(catalogue: Catalogue) -> csr_array:
     related = [list(catalogue.related.get(page, ())) for page in range(catalogue.pages)]
     concepts = catalogue.synset_concepts
-    for synset in numpy.flatnonzero(concepts < catalogue.pages):
+    for synset in numpy.flatnonzero(concepts < catalogue.pages).tolist():
         related[concepts[synset]] += concepts[
             shipped_inventory().linked("related", synset)
         ].tolist()

@@ -1,9 +1,9 @@
 """Word similarity (equation 2), and a concept's neighbours."""
 
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
 from spacy.util import LANG_ALIASES, minibatch
@@ -19,9 +19,11 @@ from .store import Concept, Store, unit
 METHODS = ("blended", "embedded", "explicit")
 UNKNOWN = 0.5  # The task's rule for a pair that a system cannot score.
 
-_CANDIDATES = 3
+_CANDIDATES = 5
 _BATCH_PAIRS = 500
 _SHORTLIST = 200
+
+Reading = tuple[Concept | None, Any]  # With its vector by some method.
 
 
 class Match(NamedTuple):
@@ -49,7 +51,7 @@ class Concepts:
     def similarity(
         self, first: str, second: str, langs: str | None = None, method: str = "blended"
     ) -> float:
-        """How alike two words are. `langs` is "en" or "en-es", and by default the dump's language."""
+        """How alike two words are. `langs` is like "en" or "en-es"; the default is the dump's."""
         return next(self.compare([(first, second)], langs, method)).score
 
     def compare(
@@ -89,7 +91,7 @@ class Concepts:
         if store.lengths[found.id]:
             cosines = store.cosines(store.embedded(found.id))
         elif method == "blended" and store.description["embedding"] == "sentences":
-            cosines = store.cosines(self._blender.vector(found) - store.mean)
+            cosines = store.cosines(self._blender.vector(found))
         else:
             return []
         cosines[found.id] = -numpy.inf
@@ -97,8 +99,9 @@ class Concepts:
         shortlist = [store.concept(i) for i in nearest if cosines[i] > -numpy.inf]
         if method == "blended":
             self._blender.embed(text for other in shortlist for text in self._blender.texts(other))
+        own = found, self._vector(method, found)
         scores = [
-            (other.name, self._score(method, (found, ""), (other, ""))) for other in shortlist
+            (c.name, self._score(method, own, (c, self._vector(method, c)))) for c in shortlist
         ]
         return sorted(scores, key=lambda pair: -pair[1])[: max(count, 0)]
 
@@ -121,16 +124,18 @@ class Concepts:
             return self._blender.candidates(word, lang)
         return from_wikipedia(self._store, self._store.namings(word, lang), _CANDIDATES)
 
-    def _score(self, method: str, *sides: tuple[Concept | None, str]) -> float:
-        (first, _), (second, _) = sides
-        if method == "blended":
-            a, b = (self._blender.vector(*side) for side in sides)
-            return self._blender.score(float(numpy.einsum("w,w", a, b)), first, second)
-        assert first and second
+    def _vector(self, method: str, concept: Concept | None, word: str = "") -> Any:
+        if method == "blended" or concept is None:
+            return self._blender.vector(concept, word)
         if method == "explicit":
-            return weighted_overlap(*(self._store.explicit.row(c.id) for c in (first, second)))
-        a, b = (unit(self._store.embedded(c.id)) for c in (first, second))
-        return float(numpy.einsum("w,w", a, b))
+            return self._store.explicit.row(concept.id)
+        return unit(self._store.embedded(concept.id))
+
+    def _score(self, method: str, first: Reading, second: Reading) -> float:
+        if method == "explicit":
+            return weighted_overlap(first[1], second[1]) ** 0.5
+        cosine = min(float(numpy.einsum("w,w", first[1], second[1])), 1.0)
+        return self._blender.score(cosine, first[0], second[0]) if method == "blended" else cosine
 
     def _compare(
         self, pairs: list[tuple[str, str]], langs: tuple[str, str], method: str
@@ -139,22 +144,21 @@ class Concepts:
         if not all(lookup_key(word) for pair in words for word in pair):
             raise WSDError("A word to compare is empty. Give two words.")
         named = {side for pair in words for side in zip(pair, langs, strict=True)}
+        found: dict[tuple[str, str], Sequence[Concept | None]]
         found = {side: self._candidates(*side, method) for side in named}
         if method == "blended":
-            texts = (
-                text
-                for concepts in found.values()
-                for c in concepts
-                for text in self._blender.texts(c)
-            )
-            self._blender.embed([*texts, *(word for word, _ in found)])
-        for first, second in words:
-            sides = found[first, langs[0]], found[second, langs[1]]
-            if method != "blended" and not all(sides):
-                yield Match(UNKNOWN, *(_name(side[0] if side else None) for side in sides))
-                continue
+            found = {side: concepts or [None] for side, concepts in found.items()}
+            texts = (self._blender.texts(c, side[0]) for side in found for c in found[side])
+            self._blender.embed(chain.from_iterable(texts))
+        readings = {
+            side: [(concept, self._vector(method, concept, side[0])) for concept in concepts]
+            for side, concepts in found.items()
+        }
+        for pair in words:
+            sides = [readings[side] for side in zip(pair, langs, strict=True)]
             matches = (
-                Match(self._score(method, (a, first), (b, second)), _name(a), _name(b))
-                for a, b in product(*(side or [None] for side in sides))
+                Match(self._score(method, a, b), _name(a[0]), _name(b[0]))
+                for a, b in product(*sides)
             )
-            yield max(matches, key=lambda match: match.score)
+            unknown = Match(UNKNOWN, *(_name(side[0][0] if side else None) for side in sides))
+            yield max(matches, key=lambda match: match.score, default=unknown)

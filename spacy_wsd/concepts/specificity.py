@@ -14,7 +14,7 @@ def _log_choose(n: Array | int, k: Array) -> Array:
 
 
 def lexical_specificity(f: Array, successes: Array, draws: Array, population: int) -> Array:
-    """-log10 P(X >= f) for a hypergeometric X. SciPy's `logsf` loops over its arguments in Python."""
+    """-log10 P(X >= f) for a hypergeometric X. SciPy's `logsf` takes one at a time."""
     k, successes, draws = (array.astype("float64") for array in (f, successes, draws))
     failures = population - successes
     term = (

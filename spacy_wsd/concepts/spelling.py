@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.util import LANG_ALIASES, get_lang_class
 
 from ..lexicon.spelling import plain
@@ -18,7 +18,7 @@ TOKEN = re.compile(
     rf"[{_HAN}]|[^\W{_HAN}]+(?:[\u0300-\u036f\u0900-\u0dff\u200c][^\W{_HAN}]*)*|\n|\S"
 )
 
-# Persian is typed with Arabic letters too, with or without vowel marks and the zero-width non-joiner.
+# Persian is typed with Arabic letters too, and with or without vowel marks and non-joiners.
 _LOOKUP = str.maketrans(
     {"_": " ", "\u200c": " ", "\u064a": "\u06cc", "\u0643": "\u06a9"}
     | dict.fromkeys(map(chr, range(0x64B, 0x653)))

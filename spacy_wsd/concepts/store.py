@@ -42,18 +42,10 @@ def unit(vectors: Array) -> Array:
     return vectors / numpy.maximum(numpy.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
-def centred(page_vectors: Array) -> tuple[Array, Array]:
-    """Unit vectors less their mean, which all concepts would otherwise share; and that mean."""
-    vectors = unit(page_vectors.astype("float32"))
-    known = vectors.any(axis=1)
-    mean = vectors[known].mean(axis=0)
-    vectors[known] -= mean
-    return vectors, mean
-
-
 def write_vectors(weights: csr_array, page_vectors: Array, folder: Path) -> None:
     """Equation 1 is a row of `weights` times the pages' vectors, so only its lengths are stored."""
-    pages, mean = centred(page_vectors)
+    pages = page_vectors.astype("float32")
+    mean = pages[pages.any(axis=1)].mean(axis=0)
     blocks = (weights[i : i + _BLOCK_CONCEPTS] for i in range(0, weights.shape[0], _BLOCK_CONCEPTS))
     lengths = numpy.concatenate([numpy.linalg.norm(block @ pages, axis=1) for block in blocks])
     Rows.of(weights).save(folder, "explicit")

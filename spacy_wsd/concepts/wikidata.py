@@ -54,7 +54,7 @@ def _item(entity: dict[str, Any], site: str) -> Item | None:
 
 
 def read_wikidata(path: Path, lang: str) -> Iterator[Item]:
-    """The items that have a page on the Wikipedia of `lang`. The dump has an entity on each line."""
+    """The items that have a page on the Wikipedia of `lang`."""
     site, number = f"{lang.replace('-', '_')}wiki", 0
     try:
         with path.open("rb") as file:

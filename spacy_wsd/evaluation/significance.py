@@ -18,7 +18,7 @@ class Difference(NamedTuple):
 def paired_bootstrap(
     credits: Sequence[Sequence[float]], answered: Sequence[Sequence[bool]]
 ) -> Difference:
-    """Resample targets. Each argument has a row for each of two systems, and a column per target."""
+    """Resample targets. Each argument has a row for each of two systems, a column per target."""
     columns = numpy.vstack([credits, answered]).T
     # Targets with the same outcomes are interchangeable, so a resample is a count of each kind.
     kinds, counts = numpy.unique(columns, axis=0, return_counts=True)

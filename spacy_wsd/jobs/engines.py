@@ -25,6 +25,8 @@ class Task(Protocol):
 
     def start(self) -> Callable[[Any], bytes]: ...
 
+    def __hash__(self) -> int: ...
+
 
 def _start_worker(threads: int) -> None:
     os.environ["SPACY_WSD_THREADS"] = str(threads)

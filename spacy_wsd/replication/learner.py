@@ -16,6 +16,7 @@ from ..layers.mixes import layer_weights
 from ..layers.softmax import group_loss
 from ..own_model.config import BATCH_SENTENCES, VARIANTS
 from ..pipeline.choices import decide, join_choices
+from ..targets.target import Target
 from .features import Sentence
 
 _LEARN_RATE = 1e-3
@@ -30,7 +31,7 @@ class _FusedAdam(Optimizer):
             self.mom1[key], self.mom2[key] = torch.zeros_like(values), torch.zeros_like(values)
         steps = torch.tensor(float(self.nr_update[key]))
         self.nr_update[key] += 1
-        state = [self.mom1[key]], [self.mom2[key]], [], [steps]
+        state: tuple = [self.mom1[key]], [self.mom2[key]], [], [steps]
         settings = {"lr": self.learn_rate, "beta1": self.b1, "beta2": self.b2, "eps": self.eps}
         plain = {"amsgrad": False, "weight_decay": 0.0, "maximize": False}
         adam([values], [slope], *state, fused=True, **settings, **plain)
@@ -65,7 +66,8 @@ class Learner:
         """1 for each target that gets a gold sense, and otherwise 0."""
         credits = []
         for batch in minibatch(self._view(corpus), 64):
-            targets, places = [], []
+            targets: list[Target] = []
+            places: list[int] = []
             for sentence in batch:
                 places += [len(targets) + place for place in sentence.places]
                 targets += sentence.targets

@@ -84,7 +84,8 @@ def evaluate_sample(model: str, corpus: Path, output: Path, gpu_id: int = -1) ->
     """Score a model on a lexical sample's raw text, and count senses given to known non-targets."""
     nlp = load_pipeline(model, gpu_id)
     references = list(read_corpus(corpus, find_component(nlp).inventory))
-    outcomes, tagged, stray = [], 0, 0
+    outcomes: list[Outcome] = []
+    tagged = stray = 0
     for reference, doc in zip(references, run_pipeline(nlp, references, raw=True), strict=True):
         outcomes += doc_outcomes(reference, doc)
         words = reference.spans.get(NON_TARGETS_KEY, ())

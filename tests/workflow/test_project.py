@@ -94,3 +94,11 @@ def test_the_wheels_work_outside_the_checkout(project, tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": empty, "SPACY_WSD_CACHE": empty}
     assert senses("nlp = spacy.load('en_wsd')", **offline) == miniature.RIVERSIDE
     assert senses("nlp = spacy.blank('en'); nlp.add_pipe('bert_wsd')") == "bank%1:17:01::"
+
+
+def test_each_line_of_the_project_is_one_command():
+    """weasel joins the lines of a script if one of them starts with a variable."""
+    from weasel.util import load_project_config
+
+    for command in load_project_config(ROOT)["commands"]:
+        assert {line.count("python ") for line in command["script"]} == {1}

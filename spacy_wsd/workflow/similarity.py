@@ -1,0 +1,75 @@
+"""A store's scores on SemEval-2017 Task 2, by each method and each of the paper's embeddings."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from spacy.util import is_package
+
+from ..concepts.blend import Recipe
+from ..concepts.embeddings import from_concept_vectors, from_word_vectors
+from ..concepts.export import write_word2vec
+from ..concepts.similarity import Concepts
+from ..concepts.store import CORPUS, Store, write_vectors
+from ..evaluation.similarity import SimilaritySet, global_scores, read_sets, task_score
+from ..layers.block import Array
+from .report import percent, write_results
+
+WITHOUT_WIKIPEDIA = replace(Recipe(), wikipedia=0.0, titles=0)
+
+
+def score_sets(
+    concepts: Concepts, sets: Mapping[str, SimilaritySet], method: str
+) -> dict[str, Any]:
+    """A pair is covered if both of its words have a concept."""
+    scores, coverage = {}, {}
+    for name, (langs, pairs, gold) in sets.items():
+        matches = list(concepts.compare(pairs, langs, method))
+        scores[name] = task_score(gold, [match.score for match in matches])
+        coverage[name] = percent(sum(bool(m.first and m.second) for m in matches) / len(pairs))
+    return {"scores": scores, "coverage": coverage}
+
+
+def _other_embeddings(
+    store: Store, word_vectors: str, scratch: Path
+) -> Iterator[tuple[str, Array]]:
+    titles = [store.concept(page).name for page in range(len(store.pages))]
+    path = scratch / "leads.bin"
+    leads = zip(titles, store.pages, strict=True)
+    write_word2vec(leads, len(titles), store.pages.shape[1], path)
+    yield "concept vectors", from_concept_vectors(path, titles)
+    if is_package(word_vectors) or Path(word_vectors).exists():
+        yield "word vectors", from_word_vectors(word_vectors, titles)
+    else:
+        print(f"Warning: {word_vectors} is not installed, so its row is left out.", file=sys.stderr)
+
+
+def _systems(folder: Path, word_vectors: str) -> Iterator[tuple[str, Concepts, str]]:
+    concepts, store = Concepts(folder), Store(folder)
+    yield from ((method, concepts, method) for method in ("explicit", "embedded", "blended"))
+    concepts._blender.recipe = WITHOUT_WIKIPEDIA
+    yield "blended, without Wikipedia", concepts, "blended"
+    # A build with other embeddings would differ only in these vectors.
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, vectors in _other_embeddings(store, word_vectors, Path(scratch)):
+            copy = Path(scratch, name)
+            shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(CORPUS))
+            write_vectors(store.explicit.matrix(len(vectors)), vectors, copy)
+            yield f"embedded, {name}", Concepts(copy), "embedded"
+
+
+def evaluate_similarity(
+    concepts: Path, sets: Path, output: Path, word_vectors: str = "en_core_web_md"
+) -> None:
+    """Score the 15 test sets."""
+    test, results = read_sets(sets, "test"), {}
+    for name, system, method in _systems(concepts, word_vectors):
+        row = score_sets(system, test, method)
+        scores = row["scores"] | global_scores(row["scores"])
+        results[name] = row | {"scores": {key: round(x, 3) for key, x in scores.items()}}
+        print(f"{name:28}", *(f"{key} {x:.3f}" for key, x in scores.items()), flush=True)
+    write_results(output, results)
