@@ -123,12 +123,12 @@ class Enricher:
             if c >= 0
         ]
         start, end, concepts = numpy.array(links, "int64").reshape(-1, 3).T
-        tokens: tuple[Any, Any]
-        tokens = text.ends.searchsorted(start, "right"), text.starts.searchsorted(end)
+        first = numpy.asarray(text.ends.searchsorted(start, "right"))
+        after = numpy.asarray(text.starts.searchsorted(end))
         anchors = [(" ".join(article["text"][i:j].split()), concept) for i, j, concept in links]
         found = numpy.concatenate(
             [
-                _annotations(*tokens, concepts, "link"),
+                _annotations(first, after, concepts, "link"),
                 *self._from_this_page(page, text, anchors),
                 *self._from_other_pages(page, text),
             ]
