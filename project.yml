@@ -132,4 +132,4 @@ commands:
   - name: tables
     help: Make the manual's tables and plots from results/.
     script:
-      - python benchmarks/figures.py
+      - python benchmarks/figures

@@ -1,10 +1,11 @@
-"""The `blended` recipe against its neighbours, on development data only.
+"""The similarity methods against their neighbours, on development data only.
 
     python benchmarks/blend.py STORE assets/similarity EN-RG-65.txt wordsim353-combined.tab
 
 Results go to results/blend.json.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
@@ -36,13 +37,23 @@ def english_set(path: Path) -> SimilaritySet:
     return SimilaritySet("en", [(a, b) for a, b, _ in rows], [float(row[2]) for row in rows])
 
 
+def systems(store: Path) -> Iterator[tuple[str, Concepts, str]]:
+    concepts = Concepts(store)
+    for title, change in CHANGES.items():
+        concepts._blender.recipe = replace(Recipe(), **change)
+        yield f"blended, {title}", concepts, "blended"
+    for method in "explicit", "embedded":
+        for stand_ins, title in (True, "as shipped"), (False, "without stand-ins"):
+            concepts._stand_ins = stand_ins
+            yield f"{method}, {title}", concepts, method
+
+
 def main(store: Path, semeval: Path, rg65: Path, wordsim353: Path) -> None:
     trial = read_sets(semeval, "trial")
     others = {"RG-65": english_set(rg65), "WordSim-353": english_set(wordsim353)}
-    concepts, results = Concepts(store), {}
-    for title, change in CHANGES.items():
-        concepts._blender.recipe = replace(Recipe(), **change)
-        scores = score_sets(concepts, trial | others, "blended")["scores"]
+    results = {}
+    for title, concepts, method in systems(store):
+        scores = score_sets(concepts, trial | others, method)["scores"]
         row = {
             "Trial, monolingual": mean(scores[name] for name in trial if "-" not in name),
             "Trial, cross-lingual": mean(scores[name] for name in trial if "-" in name),

@@ -20,14 +20,15 @@ from spacy_wsd.workflow.report import write_results
 
 
 def build(dump: Path, store: Path) -> dict[str, int]:
-    """Memory is the peak of all of its processes together."""
-    start, peak = time.monotonic(), 0
+    """Memory is the peak of all of its processes together, and of the main one."""
+    start, peak, main_peak = time.monotonic(), 0, 0
     process = psutil.Popen(
         [sys.executable, "-m", "spacy_wsd", "concepts", "build", dump, "-o", store]
     )
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(True)]))
+            sizes = [p.memory_info().rss for p in [process, *process.children(True)]]
+            peak, main_peak = max(peak, sum(sizes)), max(main_peak, sizes[0])
         time.sleep(0.2)
     if process.returncode:
         sys.exit("The build failed.")
@@ -35,6 +36,7 @@ def build(dump: Path, store: Path) -> dict[str, int]:
         "pages": srsly.read_json(store / "concepts.json")["pages"],
         "seconds": round(time.monotonic() - start),
         "peak_mb": peak // 10**6,
+        "main_process_mb": main_peak // 10**6,
         "store_mb": sum(path.stat().st_size for path in store.rglob("*")) // 10**6,
     }
 
@@ -47,8 +49,9 @@ def main(dump: Path, store: Path) -> None:
         for parts in 1, 10:
             part = Path(scratch, f"{parts}.xml")
             size = part.write_bytes(xml[: len(xml) // parts])
-            results[size // 10**6] = build(part, store if parts == 1 else Path(scratch, str(parts)))
-    write_results(Path("results/concepts-build.json"), dict(sorted(results.items())))  # type: ignore[arg-type]
+            folder = store if parts == 1 else Path(scratch, str(parts))
+            results[str(size // 10**6)] = build(part, folder)
+    write_results(Path("results/concepts-build.json"), dict(reversed(results.items())))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from spacy.util import LANG_ALIASES, minibatch
 from ..errors import WSDError, require_choice
 from ..layers.block import Array
 from .blend import Blender, Recipe
-from .candidates import from_wikipedia
+from .candidates import from_wikipedia, with_stand_ins
 from .specificity import weighted_overlap
 from .spelling import language_code, lookup_key
 from .store import Concept, Store, unit
@@ -47,6 +47,7 @@ class Concepts:
     def __init__(self, folder: str | Path):
         self._store = Store(Path(folder))
         self._blender = Blender(self._store, Recipe())
+        self._stand_ins = True  # The evaluation also scores the paper's rule, which has none.
 
     def similarity(
         self, first: str, second: str, langs: str | None = None, method: str = "blended"
@@ -122,7 +123,9 @@ class Concepts:
     def _candidates(self, word: str, lang: str, method: str) -> list[Concept]:
         if method == "blended":
             return self._blender.candidates(word, lang)
-        return from_wikipedia(self._store, self._store.namings(word, lang), _CANDIDATES)
+        namings = self._store.namings(word, lang)
+        found = from_wikipedia(self._store, namings, _CANDIDATES)
+        return with_stand_ins(self._store, namings, found) if self._stand_ins else found
 
     def _vector(self, method: str, concept: Concept | None, word: str = "") -> Any:
         if method == "blended" or concept is None:

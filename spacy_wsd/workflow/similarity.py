@@ -51,6 +51,9 @@ def _other_embeddings(
 def _systems(folder: Path, word_vectors: str) -> Iterator[tuple[str, Concepts, str]]:
     concepts, store = Concepts(folder), Store(folder)
     yield from ((method, concepts, method) for method in ("explicit", "embedded", "blended"))
+    concepts._stand_ins = False
+    for method in "explicit", "embedded":
+        yield f"{method}, without stand-ins", concepts, method
     concepts._blender.recipe = WITHOUT_WIKIPEDIA
     yield "blended, without Wikipedia", concepts, "blended"
     # A build with other embeddings would differ only in these vectors.
@@ -71,5 +74,5 @@ def evaluate_similarity(
         row = score_sets(system, test, method)
         scores = row["scores"] | global_scores(row["scores"])
         results[name] = row | {"scores": {key: round(x, 3) for key, x in scores.items()}}
-        print(f"{name:28}", *(f"{key} {x:.3f}" for key, x in scores.items()), flush=True)
+        print(f"{name:30}", *(f"{key} {x:.3f}" for key, x in scores.items()), flush=True)
     write_results(output, results)

@@ -30,6 +30,12 @@ def test_names_come_from_redirects_and_wordnets(concepts):
     assert concepts.candidates("cane", "it") == ["dog.n.01"]
 
 
+def test_a_broader_concept_stands_in_for_a_sense_that_the_dump_lacks(concepts):
+    assert concepts.candidates("credit union", method="embedded") == []
+    assert concepts.candidates("commercial bank", method="embedded") == ["Bank"]
+    assert concepts.similarity("commercial bank", "bank", method="explicit") == pytest.approx(1)
+
+
 def test_only_blended_scores_unknown_words(concepts):
     assert concepts.similarity("smartphones", "river", method="embedded") == 0.5
     assert concepts.similarity("smartphones", "phone") > concepts.similarity("smartphones", "river")
@@ -131,6 +137,6 @@ def test_the_workflow_scores_every_system(store, tmp_path):
     (tmp_path / "words.txt").write_text("2 2\nriver 1 0\nloan 0 1\n")
     evaluate_similarity(store, tmp_path, tmp_path / "out.json", str(tmp_path / "words.txt"))
     results = srsly.read_json(tmp_path / "out.json")
-    assert len(results) == 6
+    assert len(results) == 8
     assert all(row["scores"]["monolingual"] > 0.9 for row in results.values())
     assert [results[name]["coverage"]["en"] for name in ("explicit", "blended")] == [66.7, 100]

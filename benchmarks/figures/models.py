@@ -1,30 +1,10 @@
-"""Make the manual's tables and plots from results/: `python benchmarks/figures.py`.
-
-A table replaces whatever stands between `<!-- table: NAME -->` and `<!-- end -->`.
-"""
-
-import re
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+"""The accuracy and speed of the shipped models."""
 
 import srsly
-from matplotlib.figure import Figure
+from common import axes, results, table
 
 MODELS = ("en", "en-fast", "simple")
 GLOSSBERT_F1 = 76.9  # Its published answers, rescored.
-
-
-def results(name: str) -> Any:
-    return srsly.read_json(f"results/{name}.json")
-
-
-def table(header: list[str], rows: Iterable[list[Any]]) -> str:
-    def line(cells: list[Any]) -> str:
-        texts = (f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in cells)
-        return f"| {' | '.join(texts)} |\n"
-
-    return line(header) + "|---|" + "--:|" * (len(header) - 1) + "\n" + "".join(map(line, rows))
 
 
 def accuracy(protocol: str) -> str:
@@ -129,14 +109,6 @@ def tables() -> dict[str, str]:
     }
 
 
-def axes(x_label: str, y_label: str) -> Any:
-    plot = Figure(figsize=(6.4, 3.6), dpi=110, layout="constrained").subplots()
-    plot.set(xlabel=x_label, ylabel=y_label)
-    plot.spines[["top", "right"]].set_visible(False)
-    plot.grid(alpha=0.25)
-    return plot
-
-
 def plot_coverage() -> None:
     plot = axes("Coverage: targets answered (%)", "Accuracy on those (%)")
     for model in ("en", "en-fast"):
@@ -166,21 +138,3 @@ def plot_speed() -> None:
     plot.margins(0.15)
     plot.legend(loc="lower left")
     plot.figure.savefig("docs/images/speed.png")
-
-
-def main() -> None:
-    made = tables()
-    for page in Path("README.md"), *Path("docs").glob("*.md"):
-        text = re.sub(
-            r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)",
-            lambda match: match[1] + made[match[2]] + match[3],
-            page.read_text(encoding="utf-8"),
-            flags=re.DOTALL,
-        )
-        page.write_text(text, encoding="utf-8")
-    plot_coverage()
-    plot_speed()
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,27 @@
+"""Make the manual's tables and plots from results/: `python benchmarks/figures`.
+
+A table replaces whatever stands between `<!-- table: NAME -->` and `<!-- end -->`.
+"""
+
+import re
+from pathlib import Path
+
+import concepts
+import models
+import paper
+
+from spacy_wsd.files import atomic
+
+made = models.tables() | paper.tables() | concepts.tables()
+for page in Path("README.md"), *Path("docs").glob("*.md"):
+    text = re.sub(
+        r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)",
+        lambda match: f"{match[1]}\n{made[match[2]]}\n{match[3]}",
+        page.read_text(encoding="utf-8"),
+        flags=re.DOTALL,
+    )
+    with atomic(page) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+models.plot_coverage()
+models.plot_speed()
+paper.plot_layer_weights()
