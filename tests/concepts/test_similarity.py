@@ -31,7 +31,7 @@ def test_names_come_from_redirects_and_wordnets(concepts):
 
 
 def test_a_broader_concept_stands_in_for_a_sense_that_the_dump_lacks(concepts):
-    assert concepts.candidates("credit union", method="embedded") == []
+    assert concepts.candidates("mug", method="embedded") == []
     assert concepts.candidates("commercial bank", method="embedded") == ["Bank"]
     assert concepts.similarity("commercial bank", "bank", method="explicit") == pytest.approx(1)
 

@@ -46,7 +46,6 @@ def project(tmp_path_factory, tiny_bert):
     config = load_config(ROOT / "configs/en.cfg")
     model = config["components"]["bert_wsd"]["model"]
     model["encoder"].update(name=encoder, revision=None)
-    model["mix"]["groups"] = [[1, 2], [3]]
     model["head"].update(gloss_encoder=encoder, gloss_revision=None)
     config["training"].update(max_steps=150, eval_frequency=75)
     files = {"project.yml": (ROOT / "project.yml").read_text()}
