@@ -34,7 +34,7 @@ monolingual: # en, de, es, it, fa, and the global score.
   SEW-EMBED, word2vec: [.57, .45, .62, .57, .39, .552]
   SEW-EMBED, NASARI: [.59, .42, .62, .59, .34, null]
   Luminoso, the winner: [.79, .70, .74, .74, .50, .743]
-cross-lingual: # The ten pairs in alphabetical order, and the global score.
+cross-lingual: # The ten sets, from de-es to it-fa, and the global score.
   SEW, explicit: [.59, .56, .61, .60, .61, .61, .68, .62, .66, .62, .63]
   SEW-EMBED, word2vec: [.53, .43, .52, .51, .59, .48, .59, .52, .60, .49, .558]
   SEW-EMBED, NASARI: [.51, .39, .51, .50, .61, .46, .62, .48, .61, .47, null]

@@ -1,11 +1,16 @@
 """Word similarity, the heuristics and the build."""
 
-from itertools import combinations
-
 from common import published, results, table
 
 LANGUAGES = ["en", "de", "es", "it", "fa"]
-PAIRS = [f"{a}-{b}" for a, b in combinations(sorted(LANGUAGES), 2)]
+PAIRS = ["de-es", "de-fa", "de-it", "en-de", "en-es", "en-fa", "en-it", "es-fa", "es-it", "it-fa"]
+BUILD_COLUMNS = {
+    "pages": "Pages",
+    "seconds": "Seconds",
+    "peak_mb": "Peak MB",
+    "main_process_mb": "Main process",
+    "store_mb": "Store, MB",
+}
 
 
 def decimal(score: float | None, places: int) -> str:
@@ -44,14 +49,14 @@ def heuristics() -> str:
 def tables() -> dict[str, str]:
     blend = results("blend")
     trials = ([name, *(decimal(x, 3) for x in row.values())] for name, row in blend.items())
-    builds = ([f"{mb} MB", *row.values()] for mb, row in results("concepts-build").items())
+    builds = (
+        [f"{mb} MB", *map(row.get, BUILD_COLUMNS)] for mb, row in results("concepts-build").items()
+    )
     return {
         "monolingual": scores("monolingual", LANGUAGES),
         "cross-lingual": scores("cross-lingual", PAIRS),
         "concept-coverage": coverage(),
         "heuristics": heuristics(),
         "blend": table(["", *next(iter(blend.values()))], trials),
-        "concepts-build": table(
-            ["XML", "Pages", "Seconds", "Peak MB", "Main process", "Store, MB"], builds
-        ),
+        "concepts-build": table(["XML", *BUILD_COLUMNS.values()], builds),
     }
