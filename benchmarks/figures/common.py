@@ -1,6 +1,8 @@
 """Results in, and tables and plots out."""
 
+import json
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import srsly
@@ -8,7 +10,8 @@ from matplotlib.figure import Figure
 
 
 def results(name: str) -> Any:
-    return srsly.read_json(f"results/{name}.json")
+    """Not by srsly, which reads 0.052 as 0.052000000000000005."""
+    return json.loads(Path(f"results/{name}.json").read_bytes())
 
 
 def table(header: list[str], rows: Iterable[list[Any]]) -> str:
