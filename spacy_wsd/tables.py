@@ -81,6 +81,6 @@ def _separated_rows(text: str, path: Path, columns: Columns, exact: bool) -> Ite
 def read_table(path: Path, columns: Columns, exact: bool = False) -> Iterator[Row]:
     """exact (bool): A cell keeps its leading spaces, unless the header is padded with them too."""
     text = read_text(path)
-    if text.lstrip().startswith(("{", "[")):
+    if path.suffix.lower() == ".jsonl" or text.lstrip().startswith(("{", "[")):
         return _json_rows(text, path, columns)
     return _separated_rows(text, path, columns, exact)

@@ -72,6 +72,7 @@ def test_the_command_prints_a_line_for_each_pair(cli, store, concepts, tmp_path)
         "\ufeffhot dog\tbun\t3.5\r\n\r\ncup\tmug\t4\r\n",
         "My pairs\nWord 1;Word 2;Note\nhot dog;bun;x\n;;\ncup;mug;y\n",
         'word1,word2\n"hot dog", bun\ncup,mug\n',
+        "id,word2,score,word1\n1,bun,3,hot dog\n2,mug,4,cup\n",
     ],
 )
 def test_pairs_as_people_save_them(tmp_path, text):
