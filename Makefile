@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/spacy-wsd annotate docs/examples/sample.txt
 
 test: .venv/installed
-	SPACY_WSD_CACHE=$(CURDIR)/.venv/cache $(BIN)/pytest -q
+	SPACY_WSD_CACHE=$(CURDIR)/.venv/cache $(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .
