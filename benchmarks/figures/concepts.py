@@ -50,7 +50,8 @@ def tables() -> dict[str, str]:
     blend = results("blend")
     trials = ([name, *(decimal(x, 3) for x in row.values())] for name, row in blend.items())
     builds = (
-        [f"{mb} MB", *map(row.get, BUILD_COLUMNS)] for mb, row in results("concepts-build").items()
+        [f"{mb} MB", *(row[key] for key in BUILD_COLUMNS)]
+        for mb, row in results("concepts-build").items()
     )
     return {
         "monolingual": scores("monolingual", LANGUAGES),

@@ -1,6 +1,5 @@
 """The tables of Hadiwinoto, Ng and Gan 2019, with our figures beside theirs."""
 
-from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,6 @@ ALL_WORDS = {
     "semeval2015": "SE15",
 }
 GENRES = ("bc", "bn", "mz", "nw")
-
-
-def measured(corpus: str) -> dict[str, Any]:
-    """A row that has not been run is blank, so its cells show the paper's figures alone."""
-    name = f"paper-{corpus}"
-    rows = results(name) if Path(f"results/{name}.json").exists() else {}
-    return defaultdict(lambda: {"sets": defaultdict(str), "score": "", "seeds": []}, rows)
 
 
 def beside(ours: float | str, theirs: float) -> str:
@@ -37,16 +29,16 @@ def spread(row: dict[str, Any]) -> list[str]:
 
 
 def all_words() -> str:
-    ours, rows = measured("all-words"), []
+    ours, rows = results("paper-all-words"), []
     for name, theirs in published("all-words").items():
         scores = [*(ours[name]["sets"][key] for key in ALL_WORDS), ours[name]["score"]]
-        gap = f"{scores[-1] - theirs[-1]:+.1f}" if scores[-1] else ""
+        gap = f"{scores[-1] - theirs[-1]:+.1f}"
         rows.append([name, *map(beside, scores, theirs), gap, *spread(ours[name])])
     return table(["", *ALL_WORDS.values(), "Four sets", "Difference", "Seeds", "p"], rows)
 
 
 def lexical_sample() -> str:
-    editions = [measured("senseval2"), measured("senseval3")]
+    editions = [results("paper-senseval2"), results("paper-senseval3")]
     baseline = "most frequent sense"
     rows = [[baseline, *(cell for ours in editions for cell in (ours[baseline]["score"], "", ""))]]
     for name, scores in published("lexical-sample").items():
@@ -57,9 +49,10 @@ def lexical_sample() -> str:
 
 
 def ontonotes() -> str:
-    ours, rows = measured("ontonotes"), []
+    ours = results("paper-ontonotes") if Path("results/paper-ontonotes.json").exists() else {}
+    rows = []
     for name, theirs in published("ontonotes").items():
-        row = ours[name]
+        row = ours.get(name, {"sets": {}, "score": ""})
         scores = [*(row["sets"].get(genre, "") for genre in GENRES), row["score"]]
         rows.append([name, *map(beside, scores, theirs)])
     return table(["", *map(str.upper, GENRES), "All"], rows)
@@ -92,9 +85,9 @@ def plot_layer_weights() -> None:
     }
     for colour, (corpus, title) in enumerate(corpora.items()):
         for variant, style, label in ("lw", ".-", title), ("glu-lw", ".:", None):
-            if weights := measured(corpus)[f"{variant}, 1sent+1sur"].get("layer_weights"):
-                layers = range(1, len(weights) + 1)
-                plot.plot(layers, weights, style, color=f"C{colour}", label=label)
-                plot.set_xticks(layers)
+            weights = results(f"paper-{corpus}")[f"{variant}, 1sent+1sur"]["layer_weights"]
+            layers = range(1, len(weights) + 1)
+            plot.plot(layers, weights, style, color=f"C{colour}", label=label)
+    plot.set_xticks(layers)
     plot.legend(title="solid: lw, dotted: glu-lw")
     plot.figure.savefig("docs/images/layer-weights.png")
