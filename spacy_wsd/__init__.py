@@ -8,6 +8,7 @@ from .errors import WSDError
 from .lexicon.inventory import Inventory, Sense
 from .pipeline.extensions import install_extensions as _install_extensions
 from .pipeline.lookups import kinds_of, to_nltk, to_wn
+from .pipeline.rows import table
 from .pipeline.visualization import render
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "WSDError",
     "kinds_of",
     "render",
+    "table",
     "to_nltk",
     "to_wn",
 ]

@@ -5,6 +5,7 @@ Everything in it is plain data, so a default DocBin keeps it all.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -23,6 +24,7 @@ _INVENTORIES: WeakValueDictionary[str, Inventory] = WeakValueDictionary()
 class Prediction:
     target: Target  # Its `senses` hold the answer, and are empty where the component abstains.
     candidates: Sequence[tuple[str, float]]  # Best first. Empty for a back-off.
+    confidence: float | None = None  # The probability that the whole answer is right.
 
 
 class Reading(NamedTuple):
@@ -32,6 +34,7 @@ class Reading(NamedTuple):
     lexelt: str
     sense: str
     candidates: Sequence[Sequence[Any]]
+    confidence: float | None = None  # None without a sense.
 
     @property
     def score(self) -> float | None:
@@ -64,6 +67,11 @@ def annotate(doc: Doc, key: str, inventory: Inventory, predictions: Sequence[Pre
             spans += parts
     spans.sort(key=lambda span: span.start)
     attrs = {"version": SPANS_VERSION, "inventory": inventory.name, "readings": readings}
+    # Beside the readings, not in them: releases that know no confidence can still read the Doc.
+    attrs["confidences"] = [
+        None if p.confidence is None or not p.target.senses else float(p.confidence)
+        for p in predictions
+    ]
     _INVENTORIES[inventory.name] = inventory
     if inventory.name != WORDNET:
         # The process that reads this Doc may not have the inventory, so it carries its glosses.
@@ -81,7 +89,9 @@ def sense_group(doc: Doc) -> SpanGroup | None:
 
 def readings(doc: Doc) -> list[Reading]:
     group = sense_group(doc)
-    return [] if group is None else [Reading(*row) for row in group.attrs.get("readings", ())]
+    attrs = {} if group is None else group.attrs
+    rows = zip_longest(attrs.get("readings", ()), attrs.get("confidences", ()))
+    return [Reading._make((*row, confidence)) for row, confidence in rows]
 
 
 def inventory_of(doc: Doc) -> Inventory:

@@ -70,6 +70,11 @@ def sense_score(token: Token) -> float | None:
     return reading.score if reading and reading.sense == token_sense(token) else None
 
 
+def sense_confidence(token: Token) -> float | None:
+    reading = _reading(token)
+    return reading.confidence if reading and reading.sense == token_sense(token) else None
+
+
 def sense_candidates(token: Token) -> list[tuple[str, float]]:
     reading = _reading(token)
     return [(sense, score) for sense, score in reading.candidates] if reading else []
@@ -106,7 +111,7 @@ _GETTERS: dict[str, list[tuple[Any, str, Callable]]] = {
         (Span, "sense", span_sense),
         *(
             (Token, f.__name__, f)
-            for f in (sense_score, sense_candidates, synset, supersense, gloss)
+            for f in (sense_score, sense_confidence, sense_candidates, synset, supersense, gloss)
         ),
     ],
     "sew_embed": [(Token, f.__name__, f) for f in (concept, concept_vector)],
