@@ -11,9 +11,11 @@ import numpy
 import srsly
 
 from ..errors import WSDError
+from .interlingual import wordnet_ili, wordnet_offsets, wordnet_synset
 from .lexelts import POS, make_lexelt, split_lexelt
 
 FORMAT_VERSION = 1
+WORDNET = "WordNet 3.0"
 
 Exceptions = Mapping[str, Mapping[str, Sequence[str]]]  # pos -> irregular form -> lemmas
 
@@ -26,6 +28,7 @@ class SynsetRow(NamedTuple):
     hypernyms: Sequence[str] = ()
     related: Sequence[str] = ()  # Every neighbour in the graph, hypernyms included.
     examples: Sequence[str] = ()
+    ili: int = 0  # Its number in the interlingual index, if it has one.
 
 
 class SenseRow(NamedTuple):
@@ -40,7 +43,11 @@ ADDED = -1
 
 @dataclass(frozen=True)
 class Sense:
-    """One meaning of one lexelt. `synset` and `hypernyms` are synset ids."""
+    """One meaning of one lexelt. `synset` and `hypernyms` are synset ids.
+
+    `offset` is the synset's in WordNet 3.0, such as "09213565-n", and `ili` its interlingual id,
+    such as "i85041". Each is "" where there is none.
+    """
 
     id: str
     lemma: str
@@ -51,6 +58,8 @@ class Sense:
     supersense: str
     hypernyms: tuple[str, ...]
     examples: tuple[str, ...]
+    offset: str = ""
+    ili: str = ""
 
 
 class Inventory:
@@ -105,6 +114,8 @@ class Inventory:
             "exceptions": exceptions,
             "forms": forms or {},
         }
+        if any(synset.ili for synset in synsets):
+            columns["ilis"] = numpy.array([synset.ili for synset in synsets], "int32")
         for link in ("hypernyms", "related"):
             ends = [[numbers[end] for end in getattr(synset, link)] for synset in synsets]
             columns[link] = numpy.array([end for row in ends for end in row], "int32")
@@ -177,6 +188,13 @@ class Inventory:
     def lemmas(self, synset: int) -> list[str]:
         return self._columns["lemmas"][synset].split("\0")
 
+    def ili(self, synset: int) -> int:
+        """A synset's number in the interlingual index, or 0."""
+        if "ilis" in self._columns:
+            return int(self._columns["ilis"][synset])
+        # An inventory that extends WordNet is named after it, and starts with its synsets.
+        return wordnet_ili(int(synset)) if self.name.startswith(WORDNET) else 0
+
     def synset_row(self, i: int) -> SynsetRow:
         columns = self._columns
         return SynsetRow(
@@ -187,6 +205,7 @@ class Inventory:
             hypernyms=[self.synset_ids[j] for j in self.linked("hypernyms", i)],
             related=[self.synset_ids[j] for j in self.linked("related", i)],
             examples=[example for example in columns["examples"][i].split("\0") if example],
+            ili=self.ili(i),
         )
 
     def synset_rows(self) -> list[SynsetRow]:
@@ -207,6 +226,7 @@ class Inventory:
     def _sense(self, i: int) -> Sense:
         row = self.synset_row(self.sense_synsets[i])
         lemma, pos = split_lexelt(self.lexelt_of(i))
+        in_wordnet = wordnet_synset(row.ili)
         return Sense(
             id=self.sense_ids[i],
             lemma=lemma,
@@ -217,6 +237,8 @@ class Inventory:
             supersense=row.supersense,
             hypernyms=tuple(row.hypernyms),
             examples=tuple(row.examples),
+            offset="" if in_wordnet is None else wordnet_offsets()[in_wordnet],
+            ili=f"i{row.ili}" if row.ili else "",
         )
 
     @cached_property

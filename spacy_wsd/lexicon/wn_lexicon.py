@@ -5,6 +5,7 @@ from typing import Any
 from tqdm import tqdm
 
 from ..errors import WSDError
+from .interlingual import parse_ili
 from .inventory import Inventory, SenseRow, SynsetRow
 from .lexelts import make_lexelt
 
@@ -36,6 +37,7 @@ def _synset_row(synset: Any, known: set[str]) -> SynsetRow:
         hypernyms=sorted(hypernyms & known),
         related=sorted(related & known - {synset.id}),
         examples=[example.strip('"') for example in synset.examples()],
+        ili=parse_ili(synset.ili),
     )
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import WSDError
-from .inventory import Inventory, SenseRow, SynsetRow
+from .inventory import WORDNET, Inventory, SenseRow, SynsetRow
 from .lexelts import POS, make_lexelt
 
-WORDNET = "WordNet 3.0"
+__all__ = ["WORDNET", "open_wordnet", "read_wordnet"]
 
 _SYNSET_LINKS = (
     "hypernyms instance_hypernyms hyponyms member_holonyms substance_holonyms part_holonyms "
