@@ -3,10 +3,11 @@
 import gzip
 import hashlib
 import os
+import re
 import shutil
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,6 +15,10 @@ import srsly
 from platformdirs import user_cache_path
 
 from .errors import WSDError
+
+# What a job writes into its folder of shards.
+DONE_FILE = "_SUCCESS"
+SHARD_NAME = re.compile(r"part-(?P<number>\d{6,})-(?P<hash>[0-9a-f]{10,})\.\w+")
 
 
 def user_cache(*parts: str) -> Path:
@@ -29,6 +34,39 @@ def digest(*values: object) -> str:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _is_within(path: Path, place: Path) -> bool:
+    """Whether `path` is `place` or lies below it, whatever links or spellings lead to them."""
+    if not (place.is_file() or place.is_dir()):
+        return False
+    path = Path(os.path.realpath(path))
+    return any(step.exists() and step.samefile(place) for step in (path, *path.parents))
+
+
+def protect_inputs(output: Path | None, inputs: Iterable[Path | str | None]) -> None:
+    """Refuse to write a file or replace a folder if that would destroy an input or a job's shard.
+
+    inputs: All that the command reads. A folder stands for all that is in it already. What is no
+        path, such as None or the name of a shipped model, is passed over.
+    """
+    if output is None:
+        return
+    if output.name == DONE_FILE or (SHARD_NAME.fullmatch(output.name) and output.exists()):
+        raise WSDError(f"{output} belongs to a job's folder of shards. Write to another file.")
+    if not (output.is_file() or (output.is_dir() and any(output.iterdir()))):
+        return
+    for source in (Path(name) for name in inputs if name and os.path.exists(name)):
+        if _is_within(output, source):
+            relation = "is also an input" if output.samefile(source) else f"is part of {source}"
+        elif _is_within(source, output):
+            relation = f"holds the input {source}"
+        else:
+            continue
+        raise WSDError(
+            f"{output} {relation}, and would be overwritten. Write to another place, or if it is "
+            "only an earlier output, delete it first."
+        )
 
 
 def _remove(path: Path) -> None:

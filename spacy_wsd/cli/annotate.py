@@ -10,6 +10,7 @@ from tqdm import tqdm
 from typer import Argument, Option
 
 from ..errors import WSDError, require_choice
+from ..files import protect_inputs
 from ..jobs.annotator import Annotator, Job, make_shards
 from ..jobs.engines import on_processes, on_ray
 from ..jobs.formats import FORMATS
@@ -67,9 +68,9 @@ def annotate(
     require_choice("--on-error", on_error, ("stop", "skip"))
     if output and output_dir:
         raise WSDError("Give --output or --output-dir, not both.")
-    files = find_files(inputs or ["-"], output or output_dir)
-    if output and output.resolve() in (Path(name).resolve() for name in files):
-        raise WSDError(f"{output} is also an input. Write to another file.")
+    files = find_files(inputs or ["-"], output_dir)
+    sources = ["/dev/stdin" if name == "-" else name for name in files]
+    protect_inputs(output, [*sources, glossary, model])
     skipped = 0
 
     def report(error: WSDError) -> None:

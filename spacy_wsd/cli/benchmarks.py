@@ -8,13 +8,14 @@ from typer import Argument, Option
 
 from ..corpora.docbin import write_docs
 from ..corpora.documents import blank
-from ..corpora.formats import read_corpus
+from ..corpora.formats import corpus_files, read_corpus
 from ..corpora.keys import write_key
 from ..corpora.lexical_sample import read_lexical_sample
 from ..corpora.raganato import read_raganato
 from ..corpora.senseval import is_lexical_sample
 from ..errors import WSDError
 from ..evaluation.outcomes import run_pipeline
+from ..files import protect_inputs
 from ..pipeline.loading import find_component, load_pipeline
 from ..targets.target import tagged_targets
 from .common import GpuOption, KeyOption, ModelOption
@@ -29,6 +30,7 @@ def predict(
     gpu_id: GpuOption = -1,
 ) -> None:
     """Answer a benchmark's marked targets, in the official key format."""
+    protect_inputs(output, [*corpus_files(data), model])
     nlp = load_pipeline(model, gpu_id)
     component = find_component(nlp)
     if lexical_sample := is_lexical_sample(data):
@@ -55,6 +57,7 @@ def convert(
     model: ModelOption = "en",
 ) -> None:
     """Write a corpus as Docs with gold doc.spans["senses"]. Sense keys must be the model's."""
+    protect_inputs(output, [*corpus_files(corpus), key, model])
     inventory = find_component(load_pipeline(model)).inventory
     count = write_docs(output, read_corpus(corpus, inventory, key, blank(lang)))
     print(f"Wrote {count:,} documents to {output}.", file=sys.stderr)

@@ -12,7 +12,7 @@ from ..targets.target import SENSES_KEY
 from .docbin import read_docs
 from .documents import blank, parse_xml, require_senses
 from .examples import SUFFIXES, read_examples
-from .lexical_sample import read_lexical_sample
+from .lexical_sample import keys_nearby, read_lexical_sample
 from .ontonotes import conll_files, read_ontonotes
 from .own_labels import has_own_labels
 from .raganato import key_beside, read_raganato
@@ -31,6 +31,22 @@ def _is_ontonotes(path: Path) -> bool:
 def is_corpus(path: Path) -> bool:
     named = path.is_dir() or path.suffix.lower() in (".xml", ".spacy") or is_examples(path)
     return named or _is_ontonotes(path) or is_lexical_sample(path)
+
+
+def corpus_files(path: Path) -> list[Path]:
+    """The files that make up a corpus, with its gold key."""
+    if path.is_dir():
+        return [*path.rglob("br-*.xml"), *conll_files(path)]
+    if is_lexical_sample(path):
+        return [path, *filter(_is_official_key, keys_nearby(path))]
+    return [path, key_beside(path)]
+
+
+def _is_official_key(path: Path) -> bool:
+    """Other keys beside a lexical sample may be a system's answers, which can be written again."""
+    return path.name in ("key", "Senseval2.key") or path.name.endswith(
+        (".test.key", ".train.key", ".training.key", ".gold.key")
+    )
 
 
 def read_corpus(

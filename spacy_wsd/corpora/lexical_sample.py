@@ -20,12 +20,16 @@ _HAN = re.compile("[\u4e00-\u9fff]")
 _CHINESE_STOPS = ("\u3002", "\uff01", "\uff1f")
 
 
+def keys_nearby(path: Path) -> list[Path]:
+    nearby = [*path.parent.glob("*key"), *path.resolve().parent.parent.glob("key/*.key")]
+    return sorted(filter(Path.is_file, nearby))
+
+
 def _key_for(path: Path, instances: list[Instance], key_path: Path | None) -> Key:
     """The named key, or the one nearby with the same ids. Each edition names its keys otherwise."""
-    nearby = [*path.parent.glob("*key"), *path.resolve().parent.parent.glob("key/*.key")]
     ids = {unpadded(instance.id) for instance in instances}
     problem = f"The gold key of {path} is missing. Put it beside it, or name it with --key."
-    for candidate in [key_path] if key_path else sorted(filter(Path.is_file, nearby)):
+    for candidate in [key_path] if key_path else keys_nearby(path):
         lines = read_key(candidate, encoding=declared_encoding(path))
         key = {unpadded(instance): senses for instance, senses in lines.items()}
         if key.keys() == ids:

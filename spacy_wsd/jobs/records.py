@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..errors import WSDError
+from ..files import SHARD_NAME
 
 INPUT_FORMATS = ("auto", "text", "lines", "jsonl")
 _JSON_SUFFIXES = (".jsonl", ".ndjson")
@@ -22,8 +23,13 @@ class Record:
     fields: dict[str, Any]  # What the output repeats: an id, and a JSON object's other fields.
 
 
-def find_files(inputs: Iterable[str], output: Path | None) -> list[str]:
-    """The named files, and each folder's text and JSON Lines files, less the job's own output."""
+def _is_shard(path: Path, folder: Path | None) -> bool:
+    return bool(folder and SHARD_NAME.fullmatch(path.name) and path.parent.resolve() == folder)
+
+
+def find_files(inputs: Iterable[str], output_dir: Path | None) -> list[str]:
+    """The named files, and each folder's text and JSON Lines files, less the job's own shards."""
+    output_dir = output_dir and output_dir.resolve()
     files = []
     for name in inputs:
         if name != "-" and not Path(name).exists():
@@ -35,7 +41,7 @@ def find_files(inputs: Iterable[str], output: Path | None) -> list[str]:
             str(path)
             for path in sorted(Path(name).rglob("*"))
             if path.suffix.lower() in _SUFFIXES and path.is_file() and path.name[0] != "."
-            if not (output and path.resolve().is_relative_to(output.resolve()))
+            if not _is_shard(path, output_dir)
         ]
         if not found:
             raise WSDError(
