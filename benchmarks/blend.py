@@ -14,11 +14,11 @@ from typing import Any
 import typer
 
 from spacy_wsd import Concepts
-from spacy_wsd.concepts.blend import Recipe
+from spacy_wsd.concepts.evaluation.similarity import score_sets
+from spacy_wsd.concepts.evaluation.task import SimilaritySet, read_sets
 from spacy_wsd.concepts.pairs import read_pairs
-from spacy_wsd.evaluation.similarity import SimilaritySet, read_sets
+from spacy_wsd.concepts.vectors.blend import Recipe
 from spacy_wsd.workflow.report import write_results
-from spacy_wsd.workflow.similarity import score_sets
 
 CHANGES: dict[str, dict[str, Any]] = {
     "as shipped": {},

@@ -15,7 +15,7 @@ import psutil
 import srsly
 import typer
 
-from spacy_wsd.concepts.dump import open_compressed
+from spacy_wsd.concepts.wikipedia.dump import open_compressed
 from spacy_wsd.workflow.report import write_results
 
 

@@ -9,11 +9,11 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from ..concepts.build import Build, Inputs
-from ..concepts.export import export_corpus, export_vectors
 from ..concepts.settings import SENTENCE_ENCODER, SWITCHES, Settings
 from ..concepts.shards import Engine
-from ..concepts.store import Store
-from ..concepts.wordnets import open_wordnets, wordnet_files
+from ..concepts.store.export import export_corpus, export_vectors
+from ..concepts.store.reader import Store
+from ..concepts.store.wordnets import open_wordnets, wordnet_files
 from ..encoding.runtimes import thread_count
 from ..errors import WSDError
 from ..jobs.engines import Task, on_processes, on_ray

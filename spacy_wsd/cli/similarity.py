@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from ..concepts.pairs import read_pairs
 from ..concepts.similarity import METHODS, Concepts
-from ..concepts.store import Store
+from ..concepts.store.reader import Store
 from ..errors import WSDError
 
 

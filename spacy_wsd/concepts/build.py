@@ -20,19 +20,19 @@ from ..errors import WSDError
 from ..files import atomic, digest
 from ..layers.block import Array
 from ..pipeline.loading import load_pipeline
-from .catalogue import Catalogue
-from .dump import Dump, RawPage
-from .embeddings import from_concept_vectors, from_word_vectors
-from .enrichment import CONCEPT, SOURCE, Enrich
-from .leads import ReadLeads
-from .names import write_names
-from .proposals import write_proposals
+from .enrichment.annotator import CONCEPT, SOURCE, Enrich
+from .enrichment.catalogue import Catalogue
+from .enrichment.leads import ReadLeads
+from .enrichment.proposals import write_proposals
 from .settings import SENTENCE_ENCODER, SOURCES, Settings
 from .shards import Engine, run_pass, shard_files, unpack
-from .specificity import weigh
-from .store import CORPUS, DATABASE, DESCRIPTION, FORMAT_VERSION, write_vectors
-from .wikidata import read_item_synsets, read_wikidata
-from .wikitext import Parse
+from .store.names import write_names
+from .store.reader import CORPUS, DATABASE, DESCRIPTION, FORMAT_VERSION, write_vectors
+from .vectors.embeddings import from_concept_vectors, from_word_vectors
+from .vectors.specificity import weigh
+from .wikipedia.dump import Dump, RawPage
+from .wikipedia.wikidata import read_item_synsets, read_wikidata
+from .wikipedia.wikitext import Parse
 
 _SHARD_CHARACTERS = 500_000
 _SHARD_LEADS = 250

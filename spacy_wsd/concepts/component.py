@@ -12,7 +12,7 @@ from ..pipeline.annotations import meaning, sense_group
 from ..pipeline.extensions import require_extensions
 from ..targets.target import CONCEPTS_KEY, SPANS_VERSION
 from .similarity import METHODS, Concepts
-from .store import Store
+from .store.reader import Store
 
 
 class SewEmbed:

@@ -10,11 +10,11 @@ from spacy.util import LANG_ALIASES, minibatch
 
 from ..errors import WSDError, require_choice
 from ..layers.block import Array
-from .blend import Blender, Recipe
-from .candidates import from_wikipedia, with_stand_ins
-from .specificity import weighted_overlap
 from .spelling import language_code, lookup_key
-from .store import Concept, Store, unit
+from .store.reader import Concept, Store, unit
+from .vectors.blend import Blender, Recipe
+from .vectors.candidates import from_wikipedia, with_stand_ins
+from .vectors.specificity import weighted_overlap
 
 METHODS = ("blended", "embedded", "explicit")
 UNKNOWN = 0.5  # The task's rule for a pair that a system cannot score.

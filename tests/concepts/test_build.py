@@ -11,10 +11,10 @@ import wiki
 from spacy.tokens import DocBin
 
 from spacy_wsd import Concepts
-from spacy_wsd.concepts.export import export_corpus
+from spacy_wsd.concepts.evaluation.heuristics import evaluate_heuristics
 from spacy_wsd.concepts.settings import SOURCES
-from spacy_wsd.concepts.store import Store
-from spacy_wsd.workflow.heuristics import evaluate_heuristics
+from spacy_wsd.concepts.store.export import export_corpus
+from spacy_wsd.concepts.store.reader import Store
 
 
 def annotations(store, tmp_path):

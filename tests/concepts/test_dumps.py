@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_wsd import WSDError
-from spacy_wsd.concepts.dump import Dump, RawPage, Site
-from spacy_wsd.concepts.wikitext import Parse
+from spacy_wsd.concepts.wikipedia.dump import Dump, RawPage, Site
+from spacy_wsd.concepts.wikipedia.wikitext import Parse
 
 BULGARIAN = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="bg">
 <siteinfo><namespaces><namespace key="14">Категория</namespace></namespaces></siteinfo>

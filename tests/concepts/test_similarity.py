@@ -7,9 +7,9 @@ from gensim.models import KeyedVectors
 from spacy.tokens import DocBin
 
 from spacy_wsd import Concepts, WSDError
+from spacy_wsd.concepts.evaluation.similarity import evaluate_similarity
+from spacy_wsd.concepts.evaluation.task import global_scores, task_score
 from spacy_wsd.concepts.pairs import read_pairs
-from spacy_wsd.evaluation.similarity import global_scores, task_score
-from spacy_wsd.workflow.similarity import evaluate_similarity
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from scipy.stats import hypergeom
 
-from spacy_wsd.concepts.specificity import lexical_specificity, weigh, weighted_overlap
+from spacy_wsd.concepts.vectors.specificity import lexical_specificity, weigh, weighted_overlap
 
 
 @given(st.integers(1, 3000), st.integers(1, 3000), st.integers(0, 10**7), st.floats(0, 1))

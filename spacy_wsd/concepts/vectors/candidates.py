@@ -1,7 +1,7 @@
 """The concepts that a word can mean."""
 
-from ..pretrained import shipped_inventory
-from .store import Concept, Naming, Store
+from ...pretrained import shipped_inventory
+from ..store.reader import Concept, Naming, Store
 
 # A concept that has the word only as an anchor, a redirect or part of its title needs this share
 # of the word's links, and this many.

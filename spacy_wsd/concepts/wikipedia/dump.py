@@ -13,7 +13,7 @@ from xml.parsers.expat import errors
 
 from tqdm import tqdm
 
-from ..errors import WSDError
+from ...errors import WSDError
 
 CATEGORY = 14
 

@@ -10,11 +10,11 @@ import numpy
 import srsly
 from scipy.sparse import csr_array
 
-from ..errors import WSDError
-from ..files import atomic
-from ..layers.block import Array
+from ...errors import WSDError
+from ...files import atomic
+from ...layers.block import Array
+from ..spelling import lookup_key
 from .rows import Rows, open_array
-from .spelling import lookup_key
 
 FORMAT_VERSION = 1
 DESCRIPTION, DATABASE, CORPUS = "concepts.json", "names.sqlite", "corpus"

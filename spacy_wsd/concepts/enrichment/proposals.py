@@ -9,13 +9,13 @@ import numpy
 from scipy.sparse import csr_array
 from scipy.special import entr
 
-from ..layers.block import Array
-from ..pretrained import shipped_inventory
+from ...layers.block import Array
+from ...pretrained import shipped_inventory
+from ..settings import Settings
+from ..spelling import can_be_matched, name_hash
+from ..store.rows import Rows, open_array
+from ..wikipedia.titles import split_title
 from .catalogue import Catalogue
-from .rows import Rows, open_array
-from .settings import Settings
-from .spelling import can_be_matched, name_hash
-from .titles import split_title
 
 _MIN_ANCHOR_USES = 2  # A rarer anchor is a name only on the page that uses it.
 

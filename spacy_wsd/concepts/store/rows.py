@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy
 from scipy.sparse import csr_array
 
-from ..errors import WSDError
-from ..layers.block import Array
+from ...errors import WSDError
+from ...layers.block import Array
 
 
 def open_array(path: Path) -> Array:

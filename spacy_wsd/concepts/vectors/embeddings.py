@@ -8,10 +8,10 @@ from typing import Any
 import numpy
 import spacy
 
-from ..errors import WSDError
-from ..layers.block import Array
-from .spelling import TOKEN
-from .titles import normalize_title, split_title
+from ...errors import WSDError
+from ...layers.block import Array
+from ..spelling import TOKEN
+from ..wikipedia.titles import normalize_title, split_title
 
 _BABELNET_ID = re.compile(r"^bn:\d+[nvar]__")  # NASARI's keys are bn:00008364n__Bank.
 

@@ -1,5 +1,7 @@
 """Page titles: their spelling, their qualifiers, and those that stand for no concept."""
 
+# ruff: noqa: RUF001
+
 import re
 from urllib.parse import unquote
 

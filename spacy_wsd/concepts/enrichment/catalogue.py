@@ -14,11 +14,11 @@ from pathlib import Path
 import numpy
 from tqdm import tqdm
 
-from ..pretrained import shipped_inventory
+from ...pretrained import shipped_inventory
+from ..shards import unpack
+from ..wikipedia.titles import is_no_concept, split_title
+from ..wikipedia.wikidata import Item
 from .leads import synsets_named
-from .shards import unpack
-from .titles import is_no_concept, split_title
-from .wikidata import Item
 
 _PEOPLE = re.compile(r".* (births|deaths)|Living people")
 _MAX_REDIRECTS = 10

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy
 from scipy.stats import pearsonr, spearmanr
 
-from ..concepts.pairs import read_pairs
-from ..errors import WSDError
-from ..files import read_text
+from ...errors import WSDError
+from ...files import read_text
+from ..pairs import read_pairs
 
 
 class SimilaritySet(NamedTuple):

@@ -7,13 +7,13 @@ from functools import cached_property, lru_cache
 
 import numpy
 
-from ..encoding.definitions import embed_texts
-from ..encoding.encoder import Encoder
-from ..layers.block import Array
-from ..pretrained import shipped_inventory
+from ...encoding.definitions import embed_texts
+from ...encoding.encoder import Encoder
+from ...layers.block import Array
+from ...pretrained import shipped_inventory
+from ..store.reader import Concept, Store, unit
+from ..wikipedia.titles import describe
 from .candidates import from_wikipedia, from_wordnets
-from .store import Concept, Store, unit
-from .titles import describe
 
 _KEPT_TEXTS = 50_000
 _HALF_TRUST_PAGES = 5  # A concept's vector counts for less if it has few pages.

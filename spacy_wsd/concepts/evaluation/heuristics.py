@@ -6,14 +6,14 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..concepts.catalogue import Catalogue
-from ..concepts.enrichment import Enrich, Enricher
-from ..concepts.proposals import write_proposals
-from ..concepts.settings import SOURCES, Settings
-from ..concepts.shards import shard_files, unpack
-from ..concepts.store import CORPUS, Store
-from ..pretrained import shipped_inventory
-from .report import percent, write_results
+from ...pretrained import shipped_inventory
+from ...workflow.report import percent, write_results
+from ..enrichment.annotator import Enrich, Enricher
+from ..enrichment.catalogue import Catalogue
+from ..enrichment.proposals import write_proposals
+from ..settings import SOURCES, Settings
+from ..shards import shard_files, unpack
+from ..store.reader import CORPUS, Store
 
 
 def _catalogue(store: Store, shards: list[Path], hidden_share: float) -> Catalogue:

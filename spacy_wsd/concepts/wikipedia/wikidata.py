@@ -9,9 +9,9 @@ from typing import Any
 import srsly
 from tqdm import tqdm
 
-from ..errors import WSDError
-from ..pretrained import shipped_offsets
-from ..tables import Columns, read_table
+from ...errors import WSDError
+from ...pretrained import shipped_offsets
+from ...tables import Columns, read_table
 from .dump import open_compressed
 from .titles import normalize_title, split_title
 

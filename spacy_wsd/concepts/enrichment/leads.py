@@ -9,16 +9,16 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..encoding.definitions import embed_texts
-from ..encoding.encoder import Encoder
-from ..lexicon.inventory import Inventory
-from ..lexicon.lexelts import make_lexelt
-from ..lexicon.spelling import lookup_form
-from ..pipeline.loading import load_pipeline
-from ..pretrained import shipped_inventory
-from ..targets.target import TARGETS_KEY
-from .shards import pack
-from .titles import describe, split_title
+from ...encoding.definitions import embed_texts
+from ...encoding.encoder import Encoder
+from ...lexicon.inventory import Inventory
+from ...lexicon.lexelts import make_lexelt
+from ...lexicon.spelling import lookup_form
+from ...pipeline.loading import load_pipeline
+from ...pretrained import shipped_inventory
+from ...targets.target import TARGETS_KEY
+from ..shards import pack
+from ..wikipedia.titles import describe, split_title
 
 Lead = tuple[str, str]  # A title, and its page's first sentence.
 

@@ -11,14 +11,14 @@ from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
-from ..errors import WSDError
-from ..files import atomic
-from ..layers.block import Array
-from ..targets.target import CONCEPTS_KEY, SPANS_VERSION
-from .settings import SOURCES
-from .shards import shard_files, unpack
-from .spelling import TOKEN
-from .store import CORPUS, Store
+from ...errors import WSDError
+from ...files import atomic
+from ...layers.block import Array
+from ...targets.target import CONCEPTS_KEY, SPANS_VERSION
+from ..settings import SOURCES
+from ..shards import shard_files, unpack
+from ..spelling import TOKEN
+from .reader import CORPUS, Store
 
 _PIECE = re.compile(rf"({TOKEN.pattern}|[^\S\n]+)( ?)")
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
-from ..layers.block import Array
-from ..lexicon.lexelts import split_lexelt
-from ..lexicon.morphology import Morphology
-from ..pretrained import shipped_inventory
-from .spelling import HASH_FACTOR, MAX_NAME_TOKENS, TOKEN, stop_words
+from ...layers.block import Array
+from ...lexicon.lexelts import split_lexelt
+from ...lexicon.morphology import Morphology
+from ...pretrained import shipped_inventory
+from ..spelling import HASH_FACTOR, MAX_NAME_TOKENS, TOKEN, stop_words
 
 _OPENERS = frozenset(".!?\n")
 

@@ -10,14 +10,14 @@ from typing import Any
 
 from spacy.util import is_package
 
-from ..concepts.blend import Recipe
-from ..concepts.embeddings import from_concept_vectors, from_word_vectors
-from ..concepts.export import write_word2vec
-from ..concepts.similarity import Concepts
-from ..concepts.store import CORPUS, Store, write_vectors
-from ..evaluation.similarity import SimilaritySet, global_scores, read_sets, task_score
-from ..layers.block import Array
-from .report import percent, write_results
+from ...layers.block import Array
+from ...workflow.report import percent, write_results
+from ..similarity import Concepts
+from ..store.export import write_word2vec
+from ..store.reader import CORPUS, Store, write_vectors
+from ..vectors.blend import Recipe
+from ..vectors.embeddings import from_concept_vectors, from_word_vectors
+from .task import SimilaritySet, global_scores, read_sets, task_score
 
 WITHOUT_WIKIPEDIA = replace(Recipe(), wikipedia=0.0, titles=0)
 

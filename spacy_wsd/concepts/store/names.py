@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy
 
-from ..pretrained import shipped_inventory
-from .catalogue import Catalogue
-from .spelling import language_code, lookup_key
-from .titles import split_title
+from ...pretrained import shipped_inventory
+from ..enrichment.catalogue import Catalogue
+from ..spelling import language_code, lookup_key
+from ..wikipedia.titles import split_title
 from .wordnets import read_wordnet_names
 
 _SCHEMA = """

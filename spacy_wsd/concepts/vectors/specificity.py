@@ -4,7 +4,7 @@ import numpy
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
-from ..layers.block import Array
+from ...layers.block import Array
 
 _BLOCK = 1_000_000
 

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..downloads import fetch_source
-from ..errors import WSDError
-from ..files import read_text, user_cache
-from ..pretrained import shipped_offsets
-from .spelling import language_code
+from ...downloads import fetch_source
+from ...errors import WSDError
+from ...files import read_text, user_cache
+from ...pretrained import shipped_offsets
+from ..spelling import language_code
 
 _NLTK_DATA = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
 _ARCHIVES = ("omw-1.4", "extended_omw")

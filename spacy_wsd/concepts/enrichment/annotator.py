@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy
 
-from ..layers.block import Array
+from ...layers.block import Array
+from ..settings import INTER_PAGE, SOURCES
+from ..shards import pack, unpack
+from ..spelling import can_be_matched, name_hash
+from ..store.rows import Rows
 from .page_text import PageReader, PageText
 from .proposals import Proposals
-from .rows import Rows
-from .settings import INTER_PAGE, SOURCES
-from .shards import pack, unpack
-from .spelling import can_be_matched, name_hash
 
 START, END, CONCEPT, SOURCE = range(4)  # The columns of annotations.
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..shards import pack
 from .dump import CATEGORY, RawPage, Site
-from .shards import pack
 from .titles import is_no_concept, marks_disambiguation, normalize_title
 
 _REDIRECT = re.compile(r"\s*#REDIRECT\w*\s*:?\s*\[\[([^\]|]+)", re.IGNORECASE)

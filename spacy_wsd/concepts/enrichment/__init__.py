@@ -1,0 +1,1 @@
+"""From the editors' links to many more annotations."""

@@ -1,0 +1,1 @@
+"""Measuring a store: word similarity, and the annotations' precision."""

@@ -1,0 +1,1 @@
+"""A folder of concepts: its writers and its reader."""

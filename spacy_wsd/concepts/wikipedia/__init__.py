@@ -1,0 +1,1 @@
+"""Reading dumps: XML, wikitext, titles and Wikidata."""
