@@ -3,23 +3,23 @@
 import gzip
 import lzma
 import os
-import shutil
 import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
-from http.client import HTTPException
-from pathlib import Path
-from typing import Any
-from urllib.request import urlopen
+from itertools import chain
+from pathlib import Path, PurePosixPath
+from typing import IO, NotRequired, TypedDict
 
 import srsly
-from tqdm import tqdm
 
 from .errors import WSDError
 from .files import atomic
+
+MAX_FILE_BYTES = 2**30  # Of a file that is taken from an archive.
 
 _BROKEN = (
     zipfile.BadZipFile,
@@ -31,20 +31,39 @@ _BROKEN = (
 )
 
 
-def _download(url: str, path: Path, name: str) -> None:
+class Check(TypedDict):
+    """How often `marker` occurs in the files that match a pattern."""
+
+    files: str
+    marker: str
+    count: int
+
+
+class Source(TypedDict):
+    url: str  # Any number of archives, between spaces.
+    folder: str
+    holds: list[Check]
+    keep: NotRequired[list[str]]  # Patterns for the names of the files to take. By default, all.
+
+
+def _archive(url: str, mirror: Path | None, scratch: Path) -> Path:
+    """The archive of that name in the mirror, or else a download of it."""
+    name = url.rpartition("/")[2]
+    if mirror and (mirror / name).is_file():
+        return mirror / name
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")  # It would ask for a hash, which repacking changes.
     try:
-        with urlopen(url, timeout=60) as response, path.open("wb") as file:
-            size = int(response.headers.get("Content-Length", 0))
-            with tqdm.wrapattr(response, "read", total=size or None, desc=path.name) as stream:
-                shutil.copyfileobj(stream, file)
-    except (OSError, HTTPException) as error:
+        return Path(pooch.retrieve(url, None, name, scratch, progressbar=True))
+    except OSError as error:
         raise WSDError(
             f"Cannot download {url}: {error}. Check the network and try again, or put "
             f"{name} in a folder and name that in SPACY_WSD_MIRROR."
         ) from error
 
 
-def _problem(folder: Path, source: dict[str, Any]) -> str | None:
+def _problem(folder: Path, source: Source) -> str | None:
     for check in source["holds"]:
         marker = check["marker"].encode()
         count = sum(path.read_bytes().count(marker) for path in folder.glob(check["files"]))
@@ -53,32 +72,59 @@ def _problem(folder: Path, source: dict[str, Any]) -> str | None:
     return None
 
 
-def _members(archive: Path) -> Iterator[tuple[str, bytes]]:
-    """The path and content of each file in a zip, a tar or a gzip file."""
+def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes] | gzip.GzipFile]]:
+    """The path, stated size and unread content of each file in a zip, a tar or a gzip file."""
     if archive.suffix == ".zip":
         with zipfile.ZipFile(archive) as zipped:
-            yield from ((m.filename, zipped.read(m)) for m in zipped.infolist() if not m.is_dir())
-    elif archive.name.endswith((".tgz", ".tar.gz", ".tar.xz")):
+            for info in zipped.infolist():
+                if not info.is_dir():
+                    with zipped.open(info) as file:
+                        yield info.filename, info.file_size, file
+    elif {".tar", ".tgz"} & set(archive.suffixes):
         with tarfile.open(archive) as tarred:
             for member in tarred:
-                if member.isfile() and (file := tarred.extractfile(member)):
-                    yield member.name, file.read()
+                if member.isfile() and (content := tarred.extractfile(member)):
+                    yield member.name, member.size, content
     else:
-        yield archive.stem, gzip.decompress(archive.read_bytes())
+        with gzip.open(archive) as unzipped:
+            yield archive.stem, 0, unzipped
 
 
-def _unpack(archives: list[Path], folder: Path, source: dict[str, Any], origin: str) -> None:
-    """Files go into one folder by their own names, since archives differ in their layout."""
+def _extract(archives: list[Path], keep: Sequence[str], folder: Path) -> None:
+    """Files go into one folder by their own names, since archives differ in their layout.
+
+    Where two have one name, the earlier moves into a numbered subfolder.
+    """
+    taken = Counter[str]()
+    for member, size, content in chain.from_iterable(map(_members, archives)):
+        path = folder / PurePosixPath(member.replace("\\", "/")).name
+        if path.name.startswith(".") or not any(fnmatch(path.name, wanted) for wanted in keep):
+            continue
+        if path.parent != folder or path.is_dir():
+            raise WSDError(f"An archive has a file named {member!r}. Get another copy of it.")
+        if path.exists():
+            taken[path.name] += 1
+            aside = folder / f"same-name-{taken[path.name]}"
+            aside.mkdir(0o755, exist_ok=True)
+            path.rename(aside / path.name)
+        with path.open("wb") as file:
+            while size <= MAX_FILE_BYTES and (block := content.read(2**20)):
+                file.write(block)
+                size = max(size, file.tell())
+        if size > MAX_FILE_BYTES:
+            raise WSDError(
+                f"{member} would unpack to over {MAX_FILE_BYTES:,} bytes, which is the limit and "
+                "more than any corpus's file. Check that its archive is the right one."
+            )
+        path.chmod(0o644)
+
+
+def _unpack(archives: list[Path], folder: Path, source: Source, origin: str) -> None:
     with atomic(folder) as scratch:
         scratch.mkdir()
         scratch.chmod(0o755)  # nltk refuses whatever others could write to.
         try:
-            for member, content in (found for archive in archives for found in _members(archive)):
-                name = Path(member).name
-                wanted = any(fnmatch(name, pattern) for pattern in source.get("keep", "*"))
-                if wanted and not name.startswith("."):
-                    (scratch / name).write_bytes(content)
-                    (scratch / name).chmod(0o644)
+            _extract(archives, source.get("keep", ["*"]), scratch)
             problem = _problem(scratch, source)
         except _BROKEN as error:
             problem = str(error)
@@ -86,31 +132,36 @@ def _unpack(archives: list[Path], folder: Path, source: dict[str, Any], origin: 
             raise WSDError(f"{origin} is broken or cut off: {problem}. Get a whole copy of it.")
 
 
-def _from_upstream(name: str, folder: Path, source: dict[str, Any]) -> None:
-    urls = source["url"].split()
-    if not urls:
-        raise WSDError(
-            f"{name} has no public address. Put its files directly in {folder}, or put the archive "
-            "in a folder and name that in SPACY_WSD_MIRROR."
-        )
-    with tempfile.TemporaryDirectory() as scratch:
-        archives = [Path(scratch, url.rpartition("/")[2]) for url in urls]
-        for url, archive in zip(urls, archives, strict=True):
-            _download(url, archive, name)
-        _unpack(archives, folder, source, f"The download of {source['url']}")
-
-
-def fetch_source(name: str, source: dict[str, Any], assets: Path) -> Path:
-    """Put one source into `assets`, from SPACY_WSD_MIRROR if it is there."""
+def _mirror() -> Path | None:
     mirror = os.environ.get("SPACY_WSD_MIRROR")
     if mirror and not Path(mirror).is_dir():
         raise WSDError(f"SPACY_WSD_MIRROR names {mirror}, which is no folder. Correct or unset it.")
-    folder = assets / source["folder"]
-    if not folder.is_dir() or _problem(folder, source):
-        if mirror and Path(mirror, name).exists():
-            _unpack([Path(mirror, name)], folder, source, str(Path(mirror, name)))
-        else:
-            _from_upstream(name, folder, source)
+    return Path(mirror) if mirror else None
+
+
+def fetch_source(name: str, source: Source, assets: Path) -> Path:
+    """Put one source into `assets`.
+
+    SPACY_WSD_MIRROR may hold its archives as they are published, or all in one that is `name`.
+    """
+    mirror, folder, urls = _mirror(), assets / source["folder"], source["url"].split()
+    if folder.is_dir() and not _problem(folder, source):
+        return folder
+    if mirror and (mirror / name).exists():
+        _unpack([mirror / name], folder, source, str(mirror / name))
+    elif urls:
+        with tempfile.TemporaryDirectory() as scratch:
+            archives = [_archive(url, mirror, Path(scratch)) for url in urls]
+            origins = (
+                str(archive) if archive.parent == mirror else f"The download of {url}"
+                for url, archive in zip(urls, archives, strict=True)
+            )
+            _unpack(archives, folder, source, " or ".join(origins))
+    else:
+        raise WSDError(
+            f"{name} has no public address. Put its files directly in {folder}, or put an archive "
+            "of that name in a folder and name that in SPACY_WSD_MIRROR."
+        )
     return folder
 
 
