@@ -14,7 +14,7 @@ from ..files import protect_inputs
 from ..jobs.annotator import Annotator, Job, make_shards
 from ..jobs.engines import on_processes, on_ray
 from ..jobs.formats import FORMATS
-from ..jobs.outputs import Engine, write_shards, write_stream
+from ..jobs.outputs import Engine, write_folder, write_stream
 from ..jobs.records import INPUT_FORMATS, RecordReader, find_files
 from .common import GpuOption, ModelOption, RayAddressOption, RayOption
 
@@ -92,7 +92,7 @@ def annotate(
     read = RecordReader(input_format, text_field, annotator.nlp.max_length, report)
     shards = make_shards(read(files), shard_size)
     if output_dir:
-        write_shards(engine, shards, FORMATS[output_format], output_dir, annotator.fingerprint())
+        write_folder(engine, shards, FORMATS[output_format], output_dir, annotator.fingerprint())
     else:
         write_stream(engine, shards, FORMATS[output_format], output)
     if skipped:

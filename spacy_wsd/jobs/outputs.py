@@ -8,15 +8,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..errors import WSDError
-from ..files import atomic, digest
+from ..files import atomic
+from ..shards import write_shards
 from .annotator import Shard
 from .formats import DocBinFormat, TextFormat
 
 Engine = Callable[[Iterable[Shard]], Iterator[bytes]]
 Format = TextFormat | DocBinFormat
-
-DONE_FILE = "_SUCCESS"
 
 
 def _run(engine: Engine, shards: Iterable[Shard]) -> Iterator[tuple[Shard, bytes]]:
@@ -46,37 +44,15 @@ def write_stream(engine: Engine, shards: Iterable[Shard], form: Format, path: Pa
             file.writelines(chunks)
 
 
-def write_shards(
+def write_folder(
     engine: Engine, shards: Iterable[Shard], form: Format, folder: Path, fingerprint: str
 ) -> None:
-    """A shard's name holds a hash of its job and its records, so one that exists is done."""
-    existing = {path.name.split("-")[1]: path for path in folder.glob("part-*-*")}
-    for unfinished in (*folder.glob(".part-*.part"), *folder.glob(DONE_FILE)):
-        unfinished.unlink()
+    """Each shard is a whole file of its format."""
 
-    def path_of(shard: Shard) -> Path:
-        content = json.dumps([(record.text, record.fields) for record in shard.records])
-        return folder / f"part-{shard.number:06}-{digest(fingerprint, content)[:10]}{form.suffix}"
+    def work(remaining: Iterable[Shard]) -> Iterator[bytes]:
+        return (b"".join(form.join([output])) for _, output in _run(engine, remaining))
 
-    def remaining() -> Iterator[Shard]:
-        for shard in shards:
-            found = existing.pop(f"{shard.number:06}", None)
-            if found is None:
-                yield shard
-            elif found != path_of(shard):
-                raise _foreign(found)
+    def content(shard: Shard) -> str:
+        return json.dumps([(record.text, record.fields) for record in shard.records])
 
-    for shard, output in _run(engine, remaining()):
-        with atomic(path_of(shard)) as scratch:
-            scratch.write_bytes(b"".join(form.join([output])))
-    if existing:
-        raise _foreign(min(existing.values()))
-    with atomic(folder / DONE_FILE) as scratch:
-        scratch.touch()
-
-
-def _foreign(path: Path) -> WSDError:
-    return WSDError(
-        f"{path} was made from other input or with other settings. "
-        "Use a new folder, or delete this shard and those after it."
-    )
+    write_shards(folder, shards, work, job=fingerprint, content=content, suffix=form.suffix)
