@@ -18,7 +18,7 @@ LEXICON = FOLDER / "modern.tsv"
 USES = Path(__file__).parents[2] / "benchmarks" / "data" / "modern-uses.tsv"
 # Two definitions say the same when they share this much of their content words (Dice's measure).
 SAME_MEANING = 0.45
-NEW_IRREGULAR_FORMS = {"gaslit": ["gaslight"]}
+NEW_IRREGULAR_FORMS = {"gaslit": ["gaslight"], "jailbroke": ["jailbreak"]}
 
 
 class Row(NamedTuple):
