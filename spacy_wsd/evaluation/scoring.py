@@ -7,9 +7,14 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..targets.target import SENSES_KEY, Target, tagged_targets
+from ..corpora.marking import gold_targets
+from ..pipeline.regrouping import mended_targets, string_of
+from ..targets.target import SENSES_KEY, Target
 
 Answers = Mapping[Any, Sequence[str]]
+
+# `spacy evaluate` prints a fixed list of scores, and the types of one span group: by default this.
+_EVALUATED_KEY = "sc"
 
 
 @dataclass(frozen=True)
@@ -52,26 +57,33 @@ def answers_at(
     """
     by_char: dict[int, tuple[str, ...]] = {}
     by_id = {}
-    for found in tagged_targets(doc.spans.get(key, ())):
-        by_id[found.id, doc[found.tokens[0]].idx] = found.senses
-        for token in (doc[i] for i in found.tokens):
-            by_char.update(dict.fromkeys(range(token.idx, token.idx + len(token)), found.senses))
+    for parts in sorted(mended_targets(doc, key), key=lambda parts: parts[0].start_char):
+        senses = tuple(dict.fromkeys(string_of(doc, part.label) for part in parts))
+        by_id[string_of(doc, parts[0].id), min(part.start_char for part in parts)] = senses
+        for part in parts:
+            by_char.update(dict.fromkeys(range(*part.extent), senses))
     starts = [(target.id, reference[target.tokens[0]].idx) for target in targets]
     return [by_id.get(start) or by_char.get(start[1], ()) for start in starts]
 
 
 def score_examples(
-    examples: Iterable[Example], *, spans_key: str = SENSES_KEY, **kwargs: Any
-) -> dict[str, float | None]:
+    examples: Iterable[Example], *, spans_key: str = SENSES_KEY, **kwargs: object
+) -> dict[str, Any]:
     gold: list[tuple[str, ...]] = []
     answers = []
+    shown_keys = {spans_key, _EVALUATED_KEY}
     for example in examples:
-        targets = tagged_targets(example.reference.spans.get(spans_key, ()))
+        targets = gold_targets(example.reference, spans_key)
         gold += [target.senses for target in targets]
         answers += answers_at(targets, example.reference, example.predicted, spans_key)
+        if _EVALUATED_KEY in example.reference.spans or _EVALUATED_KEY in example.predicted.spans:
+            shown_keys = {spans_key}  # The other is a span categorizer's.
+    if not gold:
+        return dict.fromkeys(("wsd_p", "wsd_r", "wsd_f"))
     score = score_answers(dict(enumerate(gold)), dict(enumerate(answers)))
-    scores = {"wsd_p": score.precision, "wsd_r": score.recall, "wsd_f": score.f1}
-    return {name: value if gold else None for name, value in scores.items()}
+    row = {"p": score.precision, "r": score.recall, "f": score.f1}
+    scores = {f"wsd_{name}": value for name, value in row.items()}
+    return scores | {f"spans_{key}_per_type": {"WSD": row} for key in sorted(shown_keys)}
 
 
 def make_scorer() -> Callable:

@@ -3,21 +3,18 @@
 Everything in it is plain data, so a default DocBin keeps it all.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
-from typing import Any, NamedTuple
-from weakref import WeakValueDictionary
 
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..errors import WSDError
 from ..lexicon.inventory import Inventory
-from ..lexicon.wordnet import WORDNET
-from ..pretrained import shipped_inventory
-from ..targets.target import OWN_LABELS, SENSES_KEY, SPANS_VERSION, Target
-
-_INVENTORIES: WeakValueDictionary[str, Inventory] = WeakValueDictionary()
+from ..targets.target import SENSES_KEY, SPANS_VERSION, Target
+from .anchoring import AnchoredGroup
+from .meanings import Meaning, carried_meanings, find_meaning, is_remembered, meaning_in, remember
+from .readings import Reading, SenseView
+from .regrouping import automatic_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,90 +24,98 @@ class Prediction:
     confidence: float | None = None  # The probability that the whole answer is right.
 
 
-class Reading(NamedTuple):
-    """A stored prediction."""
-
-    parts: Sequence[Sequence[int]]  # Character offsets.
-    lexelt: str
-    sense: str
-    candidates: Sequence[Sequence[Any]]
-    confidence: float | None = None  # None without a sense.
-
-    @property
-    def score(self) -> float | None:
-        return self.candidates[0][1] if self.sense and self.candidates else None
-
-
-class Meaning(NamedTuple):
-    synset: str = ""
-    supersense: str = ""
-    gloss: str = ""
-
-
-def _meaning(inventory: Inventory, sense_id: str) -> Meaning:
-    sense = inventory.sense(sense_id)
-    return Meaning(sense.synset, sense.supersense, sense.gloss)
-
-
 def annotate(doc: Doc, key: str, inventory: Inventory, predictions: Sequence[Prediction]) -> None:
-    spans, readings = [], []
+    spans, rows, confidences = [], [], []
     for prediction in predictions:
-        target = prediction.target
+        target, confidence = prediction.target, prediction.confidence
         sense = target.senses[0] if target.senses else ""
-        span_id = target.id or f"t{target.tokens[0]}"
+        span_id = target.id or automatic_id(key, target.tokens[0])
         parts = [
             Span(doc, i, j, sense, kb_id=target.lexelt, span_id=span_id) for i, j in target.parts
         ]
         offsets = [(part.start_char, part.end_char) for part in parts]
-        readings.append((offsets, target.lexelt, sense, prediction.candidates))
+        rows.append((offsets, target.lexelt, sense, prediction.candidates))
+        confidences.append(float(confidence) if sense and confidence is not None else None)
         if sense:
             spans += parts
     spans.sort(key=lambda span: span.start)
-    attrs = {"version": SPANS_VERSION, "inventory": inventory.name, "readings": readings}
-    # Beside the readings, not in them: releases that know no confidence can still read the Doc.
-    attrs["confidences"] = [
-        None if p.confidence is None or not p.target.senses else float(p.confidence)
-        for p in predictions
+    senses = (s for p in predictions for s in (*p.target.senses, *dict(p.candidates)))
+    attrs = {
+        "version": SPANS_VERSION,
+        "inventory": inventory.name,
+        "readings": rows,
+        "confidences": confidences,  # Apart, so that releases without them can read the rows.
+        **carried_meanings(inventory, senses),
+    }
+    remember(doc.vocab, key, inventory)
+    doc.spans[key] = AnchoredGroup(doc, name=key, attrs=attrs, spans=spans)
+
+
+def sense_keys(doc: Doc, spans_key: str | None = None) -> list[str]:
+    """The groups that speak for a Doc, the default one first. Predictions hide gold senses."""
+    groups = doc.spans.data
+    if spans_key is not None:
+        if spans_key not in groups:
+            raise WSDError(
+                f"The Doc has no span group {spans_key!r}. Give a component's spans_key: "
+                f"this Doc has {', '.join(map(repr, groups)) or 'no groups'}."
+            )
+        return [spans_key]
+    keys = [
+        key
+        for key, group in groups.items()
+        if "readings" in group.attrs
+        or ("version" not in group.attrs and is_remembered(doc.vocab, key))  # Its attrs are lost.
     ]
-    _INVENTORIES[inventory.name] = inventory
-    if inventory.name != WORDNET:
-        # The process that reads this Doc may not have the inventory, so it carries its glosses.
-        senses = {s for p in predictions for s in (*p.target.senses, *dict(p.candidates))}
-        attrs["meanings"] = {sense: tuple(_meaning(inventory, sense)) for sense in sorted(senses)}
-    doc.spans.pop(key, None)  # The last group with readings is the one that extensions follow.
-    doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
+    if len(keys) > 1:
+        keys.sort(key=lambda key: key != SENSES_KEY)
+    return [SENSES_KEY] if not keys and SENSES_KEY in groups else keys
 
 
 def sense_group(doc: Doc) -> SpanGroup | None:
-    """The latest predicted senses, or else the gold ones."""
-    groups = [group for group in doc.spans.values() if "readings" in group.attrs]
-    return groups[-1] if groups else doc.spans.get(SENSES_KEY)
+    """The first of those groups, on the Doc's present tokens."""
+    keys = sense_keys(doc)
+    return SenseView.read(doc, keys[0]).group if keys else None
+
+
+def _views(doc: Doc, spans_key: str | None) -> Iterator[tuple[SenseView, set[int]]]:
+    """Each group, with the tokens for which an earlier one speaks."""
+    taken: set[int] = set()
+    for key in sense_keys(doc, spans_key):
+        view = SenseView.read(doc, key)
+        yield view, taken
+        taken = taken.union(view.places, view.abstentions)
+
+
+def viewed_readings(doc: Doc, spans_key: str | None = None) -> list[tuple[SenseView, Reading]]:
+    """Each target in the order of the text, with the view that knows its senses' meanings."""
+    found = [
+        (view, reading)
+        for view, taken in _views(doc, spans_key)
+        for reading in view.readings
+        if not taken or taken.isdisjoint(view.tokens(reading))
+    ]
+    return sorted(found, key=lambda pair: pair[1].parts[0][0])
 
 
 def readings(doc: Doc) -> list[Reading]:
-    group = sense_group(doc)
-    attrs = {} if group is None else group.attrs
-    rows = zip_longest(attrs.get("readings", ()), attrs.get("confidences", ()))
-    return [Reading._make((*row, confidence)) for row, confidence in rows]
+    return [reading for _, reading in viewed_readings(doc)]
 
 
-def inventory_of(doc: Doc) -> Inventory:
-    """The inventory that a Doc's senses belong to. Unless it names one, that is WordNet 3.0."""
-    group = sense_group(doc)
-    name = WORDNET if group is None else group.attrs.get("inventory", WORDNET)
-    if (loaded := _INVENTORIES.get(name)) is not None:
-        return loaded
-    if name != WORDNET:
-        raise WSDError(f"This Doc's senses are from {name}. Run a pipeline that has it, here.")
-    return shipped_inventory()
+def viewed_spans(doc: Doc, spans_key: str | None = None) -> list[tuple[SenseView, Span]]:
+    """The same for each span."""
+    found = [
+        (view, view.mentions[place].span(doc))
+        for view, taken in _views(doc, spans_key)
+        for place, reading in sorted(view.by_place.items())
+        if not taken or taken.isdisjoint(view.tokens(reading))
+    ]
+    return sorted(found, key=lambda pair: pair[1].start)
 
 
 def meaning(doc: Doc, sense: str) -> Meaning:
-    group = sense_group(doc)
-    if not sense or group is None:
-        return Meaning()
-    if group.attrs.get("inventory") == OWN_LABELS:
-        return Meaning(sense)
-    if sense in group.attrs.get("meanings", ()):
-        return Meaning(*group.attrs["meanings"][sense])
-    return _meaning(inventory_of(doc), sense)
+    groups = [doc.spans[key] for key in sense_keys(doc)] if sense else []
+    for group in groups:
+        if found := find_meaning(group, sense):
+            return found
+    return meaning_in(groups[0], sense) if groups else Meaning()

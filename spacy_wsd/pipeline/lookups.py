@@ -2,22 +2,44 @@
 
 from typing import Any
 
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ..errors import WSDError
 from ..lexicon.wn_lexicon import open_lexicon
-from .annotations import inventory_of, sense_group
+from ..pretrained import shipped_inventory
+from .annotations import sense_keys, viewed_spans
+from .meanings import inventories_of, missing_inventory, report_unknown
 
 
-def kinds_of(doc: Doc, synset: str) -> list[Span]:
-    """Every mention of `synset` or of anything below it, as in `kinds_of(doc, "animal.n.01")`."""
-    inventory = inventory_of(doc)
-    inventory.is_kind_of(synset, synset)  # A misspelt synset is an error even in an empty Doc.
-    return [
-        span
-        for span in sense_group(doc) or ()
-        if inventory.is_kind_of(inventory.sense(span.label_).synset, synset)
-    ]
+def _is_kind_of(group: SpanGroup, sense: str, synset: str) -> bool:
+    for inventory in inventories_of(group):
+        if sense in inventory:
+            known = synset in inventory.synset_numbers
+            return known and inventory.is_kind_of(inventory.sense(sense).synset, synset)
+    report_unknown(group, sense)
+    return False
+
+
+def _require_synset(doc: Doc, spans_key: str | None, synset: str) -> None:
+    """A misspelt synset is an error even in an empty Doc."""
+    inventory = None
+    for group in (doc.spans[key] for key in sense_keys(doc, spans_key)):
+        for inventory in inventories_of(group):
+            if synset in inventory.synset_numbers:
+                return
+        if inventory is None:
+            raise missing_inventory(group)
+    (inventory or shipped_inventory()).is_kind_of(synset, synset)
+
+
+def kinds_of(doc: Doc, synset: str, *, spans_key: str | None = None) -> list[Span]:
+    """Every mention of `synset` or of anything below it, as in `kinds_of(doc, "animal.n.01")`.
+
+    spans_key (str | None): One component's group. The default is what the tokens show.
+    """
+    spans = viewed_spans(doc, spans_key)
+    _require_synset(doc, spans_key, synset)
+    return [span for view, span in spans if _is_kind_of(view.group, span.label_, synset)]
 
 
 def _sense_id(sense: Token | Span | str) -> str:

@@ -1,14 +1,13 @@
 """Senses as the rows of a table."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import TypedDict
 
 from spacy.tokens import Doc
 
 from ..lexicon.lexelts import split_lexelt
-from ..pretrained import shipped_inventory, shipped_offsets
-from .annotations import meaning, readings
+from .annotations import viewed_readings
+from .meanings import lexelt_in
 
 
 class Row(TypedDict):
@@ -30,18 +29,13 @@ class Row(TypedDict):
 COLUMNS = tuple(Row.__annotations__)
 
 
-@cache
-def _offsets() -> dict[str, str]:
-    return {shipped_inventory().synset_ids[i]: offset for offset, i in shipped_offsets().items()}
-
-
-def _rows(number: int, doc: Doc) -> Iterable[Row]:
+def _rows(number: int, doc: Doc, spans_key: str | None) -> Iterable[Row]:
     text = doc.text
-    for reading in readings(doc):
+    for view, reading in viewed_readings(doc, spans_key):
         if reading.sense:
             start, end = reading.parts[0][0], reading.parts[-1][1]
-            lemma, pos = split_lexelt(reading.lexelt)
-            found = meaning(doc, reading.sense)
+            lemma, pos = split_lexelt(reading.lexelt or lexelt_in(view.group, reading.sense))
+            found = view.meaning(reading.sense)
             yield Row(
                 doc=number,
                 start=start,
@@ -51,7 +45,7 @@ def _rows(number: int, doc: Doc) -> Iterable[Row]:
                 pos=pos,
                 sense=reading.sense,
                 synset=found.synset,
-                offset=_offsets().get(found.synset, ""),
+                offset=found.offset,
                 supersense=found.supersense,
                 gloss=found.gloss,
                 score=reading.score,
@@ -59,10 +53,12 @@ def _rows(number: int, doc: Doc) -> Iterable[Row]:
             )
 
 
-def table(docs: Doc | Iterable[Doc]) -> list[Row]:
+def table(docs: Doc | Iterable[Doc], *, spans_key: str | None = None) -> list[Row]:
     """A dict for each target that has a sense. `pandas.DataFrame` takes the list as it is.
 
     `doc` is the Doc's place among `docs`, and `text` is its text from `start` to `end`.
+
+    spans_key (str | None): One component's group. The default is what the tokens show.
     """
     numbered = enumerate([docs] if isinstance(docs, Doc) else docs)
-    return [row for number, doc in numbered for row in _rows(number, doc)]
+    return [row for number, doc in numbered for row in _rows(number, doc, spans_key)]

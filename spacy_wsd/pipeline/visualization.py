@@ -9,7 +9,8 @@ from html import escape
 from spacy.tokens import Doc
 
 from ..lexicon.lexelts import split_lexelt
-from .annotations import Reading, meaning, readings
+from .annotations import viewed_readings
+from .readings import Reading, SenseView
 
 _SHOWN_CANDIDATES = 4
 _STYLE = """<style>
@@ -29,6 +30,7 @@ _STYLE = """<style>
   border-radius: 6px; box-shadow: 0 3px 10px #0003; }
 .wsd .target:is(:hover, :focus) .card { display: block; }
 .wsd .candidate { display: block; margin: 6px 0; }
+.wsd .confidence { display: block; margin: 6px 0; font-size: 12px; color: #555; }
 .wsd .candidate + .candidate { color: #555; }
 @supports (anchor-scope: all) {
   .wsd .target { anchor-name: --target; anchor-scope: --target; }
@@ -50,16 +52,21 @@ class Html(str):
         return str(self)
 
 
-def _describe(doc: Doc, sense: str, probability: float | None) -> tuple[str, str]:
-    found = meaning(doc, sense)
-    share = "first sense" if probability is None else f"{probability:.0%}"
-    return escape(f"{found.synset} · {share}"), escape(found.gloss)
+def _describe(view: SenseView, reading: Reading) -> list[tuple[str, str]]:
+    """A heading and a gloss for the answer, if there is one, and for the runners-up."""
+    shares = {sense: f" · {share:.0%}" for sense, share in reading.candidates[:_SHOWN_CANDIDATES]}
+    if reading.sense and reading.score is None:
+        shares.pop(reading.sense, None)
+        shares = {reading.sense: " · first sense" if reading.predicted else "", **shares}
+    found = [(sense, view.meaning(sense), share) for sense, share in shares.items()]
+    return [(escape((m.synset or sense) + share), escape(m.gloss)) for sense, m, share in found]
 
 
-def _target(doc: Doc, text: str, reading: Reading) -> str:
-    candidates = reading.candidates[:_SHOWN_CANDIDATES] or [(reading.sense, None)]
-    described = [_describe(doc, sense, share) for sense, share in candidates if sense]
+def _target(view: SenseView, text: str, reading: Reading) -> str:
+    described = _describe(view, reading)
     card = "".join(f'<span class="candidate"><b>{a}</b> {b}</span>' for a, b in described)
+    if reading.confidence is not None:
+        card += f'<span class="confidence">Confidence: {reading.confidence:.0%}</span>'
     _, pos = split_lexelt(reading.lexelt)
     style, label = (pos, described[0][0]) if reading.sense else ("unsure", "?")
     return (
@@ -68,22 +75,28 @@ def _target(doc: Doc, text: str, reading: Reading) -> str:
     )
 
 
-def render_doc(doc: Doc, title: str = "") -> str:
+def render_doc(doc: Doc, title: str = "", spans_key: str | None = None) -> str:
     text = doc.text
-    parts = [(start, end, reading) for reading in readings(doc) for start, end in reading.parts]
+    parts = [
+        (start, end, view, reading)
+        for view, reading in viewed_readings(doc, spans_key)
+        for start, end in reading.parts
+    ]
     html = [f"<h2>{escape(title)}</h2>"] if title else []
     done = 0
-    for start, end, reading in sorted(parts, key=lambda part: part[:2]):
+    for start, end, view, reading in sorted(parts, key=lambda part: part[:2]):
         if start >= done:  # Marked targets can overlap.
-            html += [escape(text[done:start]), _target(doc, text[start:end], reading)]
+            html += [escape(text[done:start]), _target(view, text[start:end], reading)]
             done = end
     return f'<div class="wsd">{"".join(html)}{escape(text[done:].rstrip())}</div>\n'
 
 
-def render(docs: Doc | Iterable[Doc], *, page: bool = False) -> Html:
-    """Show each target's synset and probability, and on hover its gloss and runners-up.
+def render(docs: Doc | Iterable[Doc], *, page: bool = False, spans_key: str | None = None) -> Html:
+    """Show each target's synset and probability, and on hover its gloss, runners-up and confidence.
 
     page (bool): A whole page, to save as a file. The default suits a notebook.
+    spans_key (str | None): One component's group. The default is what the tokens show.
     """
-    body = "".join(map(render_doc, [docs] if isinstance(docs, Doc) else docs))
+    docs = [docs] if isinstance(docs, Doc) else docs
+    body = "".join(render_doc(doc, spans_key=spans_key) for doc in docs)
     return Html(PAGE_START + body + PAGE_END if page else _STYLE + body)
