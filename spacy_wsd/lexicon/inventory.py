@@ -188,6 +188,9 @@ class Inventory:
     def lemmas(self, synset: int) -> list[str]:
         return self._columns["lemmas"][synset].split("\0")
 
+    def gloss(self, synset: int) -> str:
+        return self._columns["glosses"][synset]
+
     def ili(self, synset: int) -> int:
         """A synset's number in the interlingual index, or 0."""
         if "ilis" in self._columns:
@@ -200,7 +203,7 @@ class Inventory:
         return SynsetRow(
             id=self.synset_ids[i],
             lemmas=self.lemmas(i),
-            gloss=columns["glosses"][i],
+            gloss=self.gloss(i),
             supersense=self.supersenses[i],
             hypernyms=[self.synset_ids[j] for j in self.linked("hypernyms", i)],
             related=[self.synset_ids[j] for j in self.linked("related", i)],
@@ -220,7 +223,7 @@ class Inventory:
     def definition(self, synset: int) -> str:
         """The text that stands for a synset: "lemmas: gloss (first hypernym)"."""
         kinds = [self.lemmas(i)[0] for i in self.linked("hypernyms", synset)[:1]]
-        text = f"{', '.join(self.lemmas(synset))}: {self._columns['glosses'][synset]}"
+        text = f"{', '.join(self.lemmas(synset))}: {self.gloss(synset)}"
         return "".join([text, *(f" ({kind})" for kind in kinds)]).replace("_", " ")
 
     def _sense(self, i: int) -> Sense:

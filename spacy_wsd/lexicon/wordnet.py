@@ -1,5 +1,6 @@
 """WordNet 3.0, read with nltk."""
 
+import re
 import warnings
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,11 @@ _SYNSET_LINKS = (
     "member_meronyms substance_meronyms part_meronyms attributes entailments causes also_sees "
     "verb_groups similar_tos topic_domains"
 ).split()
+_FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+# A gloss's examples begin at its first quote that is neither in brackets nor a cited phrase.
+_BEFORE_EXAMPLES = re.compile(r'(?:\([^()]*\)|(?:as in|phrase|expression) "[^"]*"|[^"])*')
+_LEAD_IN = re.compile(r"[\s;:,]*(?:(?:as in )?e\.g\.[\s,]*)?$")
+_NOTE = re.compile(r"\((?:`|\d{4}-)[^()]*\)")  # On a lemma's usage, or a person's dates.
 
 
 def open_wordnet(nltk_data: Path) -> Any:
@@ -33,7 +39,24 @@ def open_wordnet(nltk_data: Path) -> Any:
         raise WSDError(f"Cannot read WordNet in {nltk_data}: {error}. Fetch it again.") from error
 
 
-def _synset_row(synset: Any) -> SynsetRow:
+def definition_of(gloss: str) -> str:
+    """A gloss without its examples. nltk would leave their semicolons and authors behind."""
+    head = _BEFORE_EXAMPLES.findall(gloss)[0]
+    notes = _NOTE.findall(gloss[len(head) :])
+    return " ".join([_LEAD_IN.sub("", head), *notes]).strip()
+
+
+def _read_definitions(reader: Any) -> dict[tuple[str, int], str]:
+    definitions = {}
+    for pos, name in _FILES.items():
+        with reader.open(f"data.{name}") as file:
+            for line in file.read().splitlines():
+                if not line.startswith(" "):  # The licence is indented.
+                    definitions[pos, int(line[:8])] = definition_of(line.partition("|")[2])
+    return definitions
+
+
+def _synset_row(synset: Any, definition: str) -> SynsetRow:
     related = {other for link in _SYNSET_LINKS for other in getattr(synset, link)()}
     for lemma in synset.lemmas():
         others = lemma.derivationally_related_forms() + lemma.pertainyms()
@@ -41,22 +64,24 @@ def _synset_row(synset: Any) -> SynsetRow:
     return SynsetRow(
         id=synset.name(),
         lemmas=synset.lemma_names(),
-        gloss=synset.definition(),
+        gloss=definition,
         supersense=synset.lexname(),
         hypernyms=sorted(
             other.name() for other in synset.hypernyms() + synset.instance_hypernyms()
         ),
         related=sorted(other.name() for other in related - {synset}),
-        examples=synset.examples(),
+        examples=[example for example in synset.examples() if example.strip(" ;")],
     )
 
 
 def read_wordnet(nltk_data: Path) -> Inventory:
     reader = open_wordnet(nltk_data)
+    definitions = _read_definitions(reader)
     synsets, names = [], {}
     for synset in reader.all_synsets():
-        synsets.append(_synset_row(synset))
-        names[synset.pos().replace("s", "a"), synset.offset()] = synset.name()
+        place = synset.pos().replace("s", "a"), synset.offset()
+        synsets.append(_synset_row(synset, definitions[place]))
+        names[place] = synset.name()
     # index.sense is the authority on keys, sense numbers and tag counts.
     ranked = []
     with reader.open("index.sense") as index:
