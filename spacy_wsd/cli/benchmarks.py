@@ -10,9 +10,9 @@ from ..corpora.docbin import write_docs
 from ..corpora.documents import blank
 from ..corpora.formats import corpus_files, read_corpus
 from ..corpora.keys import write_key
-from ..corpora.lexical_sample import read_lexical_sample
+from ..corpora.lexical_sample import is_later_head, read_lexical_sample
 from ..corpora.raganato import read_raganato
-from ..corpora.senseval import is_lexical_sample
+from ..corpora.senseval import is_lexical_sample, read_instances
 from ..errors import WSDError
 from ..evaluation.outcomes import run_pipeline
 from ..files import protect_inputs
@@ -39,13 +39,13 @@ def predict(
         references = list(read_raganato(data, component.inventory, None))
     docs = run_pipeline(nlp, references)
     targets = (t for doc in docs for t in tagged_targets(doc.spans[component.cfg["spans_key"]]))
-    # A lexical sample's key has one line for an instance with several heads.
-    answers = {t.id: t.senses for t in targets if not (lexical_sample and "#" in t.id)}
+    answers = {t.id: t.senses for t in targets if not (lexical_sample and is_later_head(t.id))}
     if lexical_sample and not answers:
         raise WSDError(
             f"The model {model!r} knows no lexelt of {data}. Name another, with --model."
         )
-    write_key(output, answers, lexical_sample)
+    items = {found.id: found.item for found in read_instances(data)} if lexical_sample else None
+    write_key(output, answers, lexical_sample, items)
     print(f"Wrote {len(answers):,} answers to {output}.", file=sys.stderr)
 
 

@@ -1,13 +1,16 @@
 """`spacy-wsd evaluate`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ..corpora.formats import is_corpus, read_corpus
-from ..corpora.keys import read_key, unpadded
-from ..errors import WSDError
+from ..corpora.keys import KEY_FORMATS, full_id, read_answers, read_key
+from ..corpora.lexical_sample import is_later_head
+from ..corpora.senseval import is_lexical_sample, read_instances
+from ..errors import WSDError, require_choice
 from ..evaluation.breakdown import error_lines
 from ..evaluation.outcomes import Outcome, predict_outcomes
 from ..evaluation.summary import comparison_line, score_lines
@@ -17,24 +20,44 @@ from ..targets.target import SENSES_KEY, Target, tagged_targets
 from .common import GpuOption, KeyOption, ModelOption
 
 
-def _key_targets(path: Path, inventory: Inventory) -> list[Target]:
+def _key_targets(path: Path, inventory: Inventory, key_format: str) -> list[Target]:
     """A lexical sample's ids start with the lemma. Otherwise only sense keys tell the lexelt."""
-    key = read_key(path)
+    key = read_key(path, key_format=key_format)
     if all("%" in sense for senses in key.values() for sense in senses):
-        key = read_key(path, inventory)
+        key = read_key(path, inventory, key_format=key_format)
     targets = []
     for instance, senses in key.items():
-        sense = next(iter(senses))
-        lexelt = inventory.lexelt_for(sense, "") if sense in inventory else instance.split(".")[0]
-        targets.append(Target((), lexelt, instance, tuple(senses)))
+        if sense := next(iter(senses), None):
+            known = sense in inventory
+            lexelt = inventory.lexelt_for(sense, "") if known else instance.split(".")[0]
+            targets.append(Target((), lexelt, instance, tuple(senses)))
     return targets
 
 
+def _names(targets: list[Target], gold: Path) -> dict[str, str]:
+    """Each target's id, under every name that a key may give it."""
+    names = {target.id: target.id for target in targets}
+    if len(names) < len(targets):
+        raise WSDError(
+            f"The targets of {gold} share ids, so no key can answer them. Give each one."
+        )
+    if is_lexical_sample(gold):
+        instances = (found for found in read_instances(gold) if found.id in names)
+        names |= {full_id(found.item, found.id): found.id for found in instances}
+    return names
+
+
 def _key_outcomes(targets: list[Target], gold: Path, path: Path) -> list[Outcome]:
-    answers = {unpadded(instance): senses for instance, senses in read_key(path).items()}
-    found = [answers.get(unpadded(target.id), {}) for target in targets]
-    if not any(found):
+    answers, ignored = read_answers(path, _names(targets, gold))
+    if not answers:
         raise WSDError(f"{path} answers no instance of {gold}. Check that they are of one set.")
+    if ignored:
+        print(
+            f"Lines skipped, with no sense or no gold instance: {len(ignored):,}. "
+            f"The first is {ignored[0]}.",
+            file=sys.stderr,
+        )
+    found = (answers.get(target.id, {}) for target in targets)
     return [
         Outcome(target, tuple(senses), weights=tuple(senses.values()))
         for target, senses in zip(targets, found, strict=True)
@@ -50,6 +73,10 @@ def evaluate(
         Path | None, Argument(help="Another system's key, to compare with the bootstrap.")
     ] = None,
     key: KeyOption = None,
+    key_format: Annotated[
+        str,
+        Option(help="Of a gold key: all-words (id, senses), senseval (item, id, senses), auto."),
+    ] = "auto",
     raw: Annotated[bool, Option("--raw", help="Give the model running text, unmarked.")] = False,
     errors: Annotated[bool, Option("--errors", help="List the errors by lexelt.")] = False,
     model: ModelOption = "en",
@@ -58,13 +85,20 @@ def evaluate(
     """Score keys or a model: any gold sense counts, and several answers share the credit."""
     if answers and raw:
         raise WSDError("--raw says how the model reads the corpus. Leave out the system's key.")
+    require_choice("--key-format", key_format, KEY_FORMATS)
+    lexical_sample = is_lexical_sample(gold)
+
+    def is_scored(target: Target) -> bool:
+        return not (lexical_sample and is_later_head(target.id))
+
     nlp = load_pipeline(model, gpu_id)
     inventory = find_component(nlp).inventory
     if is_corpus(gold):
         docs = list(read_corpus(gold, inventory, key, nlp))
-        targets = [t for doc in docs for t in tagged_targets(doc.spans.get(SENSES_KEY, ()))]
+        tagged = (t for doc in docs for t in tagged_targets(doc.spans.get(SENSES_KEY, ())))
+        targets = list(filter(is_scored, tagged))
     elif answers:
-        targets = _key_targets(gold, inventory)
+        targets = _key_targets(gold, inventory, key_format)
     else:
         raise WSDError(f"{gold} is no corpus. If it is a gold key, name a system's key after it.")
     if not targets:
@@ -72,7 +106,7 @@ def evaluate(
     if answers:
         systems = [_key_outcomes(targets, gold, path) for path in (answers, other) if path]
     elif any(sense in inventory for target in targets for sense in target.senses):
-        systems = [predict_outcomes(nlp, docs, raw)]
+        systems = [[found for found in predict_outcomes(nlp, docs, raw) if is_scored(found.target)]]
     else:
         raise WSDError(
             f"The model {model!r} knows none of the senses of {gold}. Name one that was trained "

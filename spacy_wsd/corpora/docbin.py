@@ -21,7 +21,7 @@ def write_docs(path: Path, docs: Iterable[Doc]) -> int:
 def read_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
     try:
         doc_bin = DocBin().from_disk(path)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, KeyError, TypeError) as error:
         cause = error.strerror if isinstance(error, OSError) else "it is not a whole DocBin"
         raise WSDError(f"Cannot read {path}: {cause}. Make it with `spacy-wsd convert`.") from error
     for doc in doc_bin.get_docs(vocab):

@@ -12,12 +12,17 @@ from ..lexicon.lexelts import parse_lexelt, split_lexelt
 from ..targets.target import OWN_LABELS
 from .chinese import make_chinese_doc, segment
 from .documents import Word, make_doc
-from .keys import Key, read_key, unpadded
+from .keys import Key, full_id, read_key, unpadded
 from .senseval import PARAGRAPH, Instance, declared_encoding, read_instances
 
 _SENTENCIZER = Sentencizer()
 _HAN = re.compile("[\u4e00-\u9fff]")
 _CHINESE_STOPS = ("\u3002", "\uff01", "\uff1f")
+
+
+def is_later_head(target_id: str) -> bool:
+    """A key has one line for an instance with several heads, and a scorer counts it once."""
+    return bool(re.search(r"#\d+$", target_id))
 
 
 def keys_nearby(path: Path) -> list[Path]:
@@ -28,10 +33,15 @@ def keys_nearby(path: Path) -> list[Path]:
 def _key_for(path: Path, instances: list[Instance], key_path: Path | None) -> Key:
     """The named key, or the one nearby with the same ids. Each edition names its keys otherwise."""
     ids = {unpadded(instance.id) for instance in instances}
+    own_ids = {unpadded(full_id(found.item, found.id)): unpadded(found.id) for found in instances}
     problem = f"The gold key of {path} is missing. Put it beside it, or name it with --key."
     for candidate in [key_path] if key_path else keys_nearby(path):
-        lines = read_key(candidate, encoding=declared_encoding(path))
-        key = {unpadded(instance): senses for instance, senses in lines.items()}
+        try:
+            lines = read_key(candidate, encoding=declared_encoding(path))
+        except WSDError as error:  # A later one may be the right one.
+            problem = str(error)
+            continue
+        key = {own_ids.get(unpadded(i), unpadded(i)): senses for i, senses in lines.items()}
         if key.keys() == ids:
             return key
         odd = min(ids ^ key.keys())

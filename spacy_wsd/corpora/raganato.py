@@ -33,11 +33,27 @@ def _word(element: Element, key: Key, path: Path) -> Word:
         raise WSDError(f"{place}: {error}") from None
 
 
+def _require_layout(root: Element, path: Path) -> None:
+    """Anything else would be read twice over, or not at all."""
+    texts = list(root.iter("text"))
+    if any(text.find(".//text") is not None for text in texts):
+        raise WSDError(f"{path} has a <text> inside a <text>. Close each before the next.")
+    sentences = [sentence for text in texts for sentence in text.iter("sentence")]
+    if not sentences:
+        raise WSDError(f"{path} has no <text> with a <sentence>. Give an all-words X.data.xml.")
+    words = {word for sentence in sentences for word in sentence}
+    for element in root.iter():
+        if len(element) if element in words else element.tag == "instance":
+            raise WSDError(
+                f"{path}: <{element.tag}> {element.get('id', '')!r} is out of place. A <sentence> "
+                "holds each <wf> and <instance> directly, and those hold only text."
+            )
+
+
 def read_raganato(path: Path, inventory: Inventory, key_path: Path | None) -> Iterator[Doc]:
     """One Doc per <text>. Without a key, the targets are marked and have no senses."""
     root = parse_xml(path)
-    if root.find(".//text//sentence") is None:
-        raise WSDError(f"{path} has no <text> with a <sentence>. Give an all-words X.data.xml.")
+    _require_layout(root, path)
     ids = Counter(element.get("id", "") for element in root.iter("instance"))
     if repeated := [instance for instance, count in ids.items() if instance and count > 1]:
         raise WSDError(f"{path}: the id {repeated[0]!r} is used twice. Give each instance its own.")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..errors import WSDError
 from ..files import read_text
+from .keys import unpadded
 
 PARAGRAPH = "\u2029"
 
@@ -57,6 +58,7 @@ class _Parser(HTMLParser):
         elif tag == "subword" and values.get("id") == "0":
             del self.instances[-1].words[-1:]  # A compound, whose parts follow.
         if tag in ("lexelt", "instance", "context", "head", "sat", "token"):
+            self.handle_endtag(tag)  # None of them nests, so this keeps `open` short.
             self.open.append(tag)
 
     def handle_endtag(self, tag: str) -> None:
@@ -88,15 +90,18 @@ def declared_encoding(path: Path) -> str:
 def read_instances(path: Path) -> list[Instance]:
     text = _MARKUP.sub(" ", _BLOCK_END.sub(PARAGRAPH, read_text(path, declared_encoding(path))))
     parser = _Parser()
-    parser.feed(_ENTITY.sub(lambda match: _ENTITIES.get(match[1], f"&{match[1]};"), text))
+    try:
+        parser.feed(_ENTITY.sub(lambda match: _ENTITIES.get(match[1], f"&{match[1]};"), text))
+    except AssertionError as error:  # How HTMLParser refuses a declaration.
+        raise WSDError(f"{path}, line {parser.getpos()[0]}: {error}. Write < as &lt;.") from None
     if parser.open or not parser.instances:
         raise WSDError(f"{path} ends inside a <lexelt>, or has no <instance>. Get a whole copy.")
-    ids = Counter(instance.id for instance in parser.instances)
+    ids = Counter(unpadded(instance.id) for instance in parser.instances)
     for instance in parser.instances:
         place = f"{path}, line {instance.line}"
         headed = any(part.tag == "head" and part.text.strip() for part in instance.context)
         if not (instance.id and instance.item and headed):
             raise WSDError(f"{place}: give the instance an id, a <head> and a <lexelt> around it.")
-        if ids[instance.id] > 1:
+        if ids[unpadded(instance.id)] > 1:
             raise WSDError(f"{place}: the id {instance.id!r} is used twice. Give each its own.")
     return parser.instances

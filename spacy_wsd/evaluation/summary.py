@@ -1,11 +1,17 @@
 """Scores as lines for a terminal."""
 
 from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Decimal
 
 from ..lexicon.inventory import Inventory
 from .breakdown import first_sense_outcomes, subsets
 from .outcomes import Outcome, score_outcomes
 from .significance import paired_bootstrap
+
+
+def _percent(share: float) -> Decimal:
+    """Halves round up, as in the official scorer: 1 of 16 is 6.3."""
+    return Decimal(f"{100 * share:.9f}").quantize(Decimal("0.1"), ROUND_HALF_UP)
 
 
 def score_lines(outcomes: Sequence[Outcome], inventory: Inventory) -> list[str]:
@@ -14,9 +20,9 @@ def score_lines(outcomes: Sequence[Outcome], inventory: Inventory) -> list[str]:
     lines = [f"{'':18}{'targets':>8}{'P':>7}{'R':>7}{'F1':>7}" + known * f"{'first sense':>13}"]
     for name, part in subsets(outcomes, inventory).items():
         score, first = score_outcomes(part), score_outcomes(first_sense_outcomes(part, inventory))
-        figures = "".join(f"{100 * x:7.1f}" for x in (score.precision, score.recall, score.f1))
+        figures = "".join(f"{_percent(x):7}" for x in (score.precision, score.recall, score.f1))
         if known or name != "non-first senses":
-            lines.append(f"{name:18}{score.total:8}{figures}" + known * f"{100 * first.f1:13.1f}")
+            lines.append(f"{name:18}{score.total:8}{figures}" + known * f"{_percent(first.f1):13}")
     return lines
 
 

@@ -1,3 +1,4 @@
+import time
 from xml.sax.saxutils import escape
 
 import pytest
@@ -100,3 +101,28 @@ def test_a_broken_benchmark_is_explained(inventory, benchmark_xml, name, change,
 def test_usage_examples(inventory):
     docs = list(read_usage_examples(inventory))
     assert [gold(doc) for doc in docs] == [[("bank", "bank.n", (s,))] for s in (RIVERSIDE, LENDER)]
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing", "message"),
+    [
+        ("<text>", "</text>", "a <text> inside a <text>"),
+        ("<sentence>", "</sentence>", "<sentence> '' is out of place"),
+        ("<context>", "", "give the instance an id"),
+    ],
+)
+def test_deep_nesting_is_refused_quickly(inventory, benchmark_xml, opening, closing, message):
+    nested = opening * 30_000 + closing * 30_000
+    outer = "<text>{}</text>" if closing else "<lexelt><instance>{}</lexelt>"
+    benchmark_xml.write_text(outer.format(nested))
+    start = time.process_time()
+    with pytest.raises(WSDError, match=message):
+        list(read_corpus(benchmark_xml, inventory))
+    assert time.process_time() - start < 2
+
+
+def test_an_instance_outside_a_sentence_is_not_dropped(inventory, benchmark_xml):
+    stray = '<instance id="z" lemma="bank" pos="NOUN">bank</instance></text>'
+    benchmark_xml.write_text(benchmark_xml.read_text().replace("</text>", stray))
+    with pytest.raises(WSDError, match="<instance> 'z' is out of place"):
+        list(read_corpus(benchmark_xml, inventory))
