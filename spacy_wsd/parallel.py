@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from queue import SimpleQueue
+from threading import Semaphore, Thread
 from typing import TypeVar
 
 In = TypeVar("In")
@@ -23,6 +25,37 @@ def submit_ahead(
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def submit_as_they_come(
+    pool: Executor, function: Callable[[In], Out], items: Iterable[In], ahead: int
+) -> Iterator[Out]:
+    """As `submit_ahead`, for items that may be slow to come or end in an error.
+
+    A thread of its own draws them, so that neither holds back the results of those before.
+    """
+    pending: SimpleQueue[Future[Out] | BaseException | None] = SimpleQueue()
+    room = Semaphore(ahead)
+
+    def feed() -> None:
+        try:
+            for item in items:
+                pending.put(pool.submit(function, item))
+                room.acquire()
+        except BaseException as error:
+            pending.put(error)
+        pending.put(None)
+
+    Thread(target=feed, daemon=True).start()
+    try:
+        while (future := pending.get()) is not None:
+            if isinstance(future, BaseException):
+                raise future
+            yield future.result()
+            room.release()
+    finally:
+        pool.shutdown(cancel_futures=True)
+        room.release()  # The thread ends when the pool refuses its next item.
 
 
 def map_ahead(function: Callable[[In], Out], items: Iterable[In], threads: int) -> Iterator[Out]:

@@ -1,33 +1,48 @@
 """`spacy-wsd annotate`."""
 
+import os
 import sys
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+from spacy.util import is_package
 from tqdm import tqdm
 from typer import Argument, Option
 
 from ..errors import WSDError, require_choice
 from ..files import protect_inputs
-from ..jobs.annotator import Annotator, Job, make_shards
+from ..jobs.annotator import Annotator, Job, RemoteJob, make_shards
 from ..jobs.engines import on_processes, on_ray
-from ..jobs.formats import FORMATS
-from ..jobs.outputs import Engine, write_folder, write_stream
+from ..jobs.formats import FORMATS, SENSES_FIELD
+from ..jobs.outputs import Engine, write_file, write_folder, write_stdout
 from ..jobs.records import INPUT_FORMATS, RecordReader, find_files
-from .common import GpuOption, ModelOption, RayAddressOption, RayOption
+from ..pretrained import MODELS
+from .common import GpuOption, ModelOption, RayAddressOption, RayOption, probability_option
+
+_STDIN, _STDOUT = "/dev/stdin", Path("/dev/stdout")
 
 
 def _default_format(output: Path | None, output_dir: Path | None) -> str:
-    by_suffix = {form.suffix: name for name, form in FORMATS.items()}
-    return (
-        by_suffix.get(output.suffix.lower(), "jsonl")
-        if output
-        else "jsonl"
-        if output_dir
-        else "table"
+    if output:
+        by_suffix = {form.suffix: name for name, form in FORMATS.items()}
+        return by_suffix.get(output.suffix.lower(), "jsonl")
+    return "jsonl" if output_dir else "table"
+
+
+def _from_anywhere(model: str) -> str:
+    """Workers may have another working folder."""
+    named = (
+        model in MODELS or not os.path.isdir(model) or (os.sep not in model and is_package(model))
     )
+    return model if named else os.path.abspath(model)
+
+
+def _without_stdout(files: list[str], inputs: list[str]) -> list[str]:
+    """`annotate texts > texts/out.txt` finds the empty file that the shell has just made."""
+    if not _STDOUT.is_file() or _STDOUT.stat().st_size:
+        return files
+    return [name for name in files if name in inputs or not _STDOUT.samefile(name)]
 
 
 def annotate(
@@ -48,9 +63,10 @@ def annotate(
         str, Option(help="text (a document a file), lines, jsonl, or auto: by file name.")
     ] = "auto",
     text_field: Annotated[str, Option(help="The text's field in JSON Lines.")] = "text",
+    output_field: Annotated[str, Option(help="The senses' field in JSON Lines.")] = SENSES_FIELD,
     on_error: Annotated[str, Option(help="At a bad record: stop or skip.")] = "stop",
     threshold: Annotated[
-        float | None, Option(min=0, max=1, help="Give no sense below this probability.")
+        float | None, probability_option("Give no sense below this score.")
     ] = None,
     glossary: Annotated[Path | None, Option(help="Your own senses, in CSV, TSV or JSONL.")] = None,
     shard_size: Annotated[int, Option(min=1, help="Characters of text per shard.")] = 100_000,
@@ -68,9 +84,14 @@ def annotate(
     require_choice("--on-error", on_error, ("stop", "skip"))
     if output and output_dir:
         raise WSDError("Give --output or --output-dir, not both.")
-    files = find_files(inputs or ["-"], output_dir)
-    sources = ["/dev/stdin" if name == "-" else name for name in files]
-    protect_inputs(output, [*sources, glossary, model])
+    if output_field in ("text", "id", "offset", text_field):
+        raise WSDError(f"The output has a field {output_field!r}. Name another --output-field.")
+    if glossary and not os.path.isfile(glossary):
+        raise WSDError(f"Cannot read {glossary}: it is no file. Check the path.")
+    inputs, to_stdout = inputs or ["-"], not (output or output_dir)
+    files = _without_stdout(find_files(inputs, output_dir), inputs)
+    sources = [_STDIN if name == "-" else name for name in files]
+    protect_inputs(_STDOUT if to_stdout else output, [*sources, glossary, model])
     skipped = 0
 
     def report(error: WSDError) -> None:
@@ -80,20 +101,35 @@ def annotate(
         skipped += 1
         tqdm.write(f"Skipped {error}", file=sys.stderr)
 
-    job = Job(model, output_format, threshold, glossary and glossary.resolve(), gpu_id)
-    annotator = Annotator(job)
-    engine: Engine = partial(map, annotator)
-    if ray or ray_address:
-        gpus = int(gpu_id >= 0)
-        job = replace(job, gpu_id=gpus - 1)  # Ray shows each worker one GPU, as number 0.
-        engine = partial(on_ray, job, workers=workers, address=ray_address or "local", gpus=gpus)
+    job = Job(_from_anywhere(model), output_format, threshold, glossary, gpu_id, output_field)
+    address = ray_address or ("local" if ray else None)
+    elsewhere = bool(address) or (workers or 1) > 1
+    annotator = Annotator(job, use_gpu=not elsewhere)
+    fingerprint = annotator.fingerprint() if output_dir or address else ""
+    engine: Engine
+    if address:
+        remote = RemoteJob(job, glossary.read_bytes() if glossary else b"", fingerprint)
+        engine = partial(on_ray, remote, workers=workers, address=address, gpus=int(gpu_id >= 0))
     elif workers and workers > 1:
         engine = partial(on_processes, job, workers=workers)
-    read = RecordReader(input_format, text_field, annotator.nlp.max_length, report)
+    else:
+        engine = partial(map, annotator.prepare())
+    read = RecordReader(
+        input_format,
+        text_field,
+        annotator.nlp.max_length,
+        report,
+        job.format.check_fields,
+        live=to_stdout,
+        # Other formats show where a document ends, and that must not depend on timing.
+        piecemeal=to_stdout and input_format == "auto" and output_format == "table",
+    )
     shards = make_shards(read(files), shard_size)
     if output_dir:
-        write_folder(engine, shards, FORMATS[output_format], output_dir, annotator.fingerprint())
+        write_folder(engine, shards, job.format, output_dir, fingerprint)
+    elif output:
+        write_file(engine, shards, job.format, output)
     else:
-        write_stream(engine, shards, FORMATS[output_format], output)
+        write_stdout(engine, shards, job.format)
     if skipped:
         print(f"Bad records skipped: {skipped}.", file=sys.stderr)

@@ -1,12 +1,25 @@
 """What all commands share."""
 
+import math
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer.models import OptionInfo
 
 from ..errors import WSDError
+
+
+def _refuse_nan(value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise typer.BadParameter("nan is not in the range 0<=x<=1.")
+    return value
+
+
+def probability_option(meaning: str) -> OptionInfo:
+    return typer.Option(min=0, max=1, callback=_refuse_nan, help=meaning)
+
 
 ModelOption = Annotated[
     str, typer.Option("--model", "-m", help="en, en-fast, a pipeline folder or installed pipeline.")

@@ -1,7 +1,6 @@
 """Engines map a job's shards to their output, in order, and read only a little ahead."""
 
 import os
-import pickle
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -10,14 +9,9 @@ from multiprocessing import get_context, parent_process
 from threading import Thread
 from typing import Any, Protocol
 
-from spacy.util import minibatch
-
 from ..encoding.runtimes import thread_count
 from ..errors import WSDError
-from ..parallel import submit_ahead
-
-# Ray Data cannot draw from a generator, so it gets waves of this many shards per worker.
-_WAVE_SHARDS = 200
+from ..parallel import submit_as_they_come
 
 
 class Task(Protocol):
@@ -51,18 +45,14 @@ def on_processes(task: Task, shards: Iterable[Any], workers: int) -> Iterator[by
     threads = max(1, thread_count() // workers)
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (threads,))
     try:
-        yield from submit_ahead(pool, partial(_work, task), shards, 2 * workers)
+        yield from submit_as_they_come(pool, partial(_work, task), shards, 2 * workers)
     except BrokenProcessPool as error:
         raise WSDError("A worker was killed, perhaps for lack of memory. Use fewer.") from error
 
 
-class _RayWorker:
-    def __init__(self, task: Task):
-        os.environ.setdefault("SPACY_WSD_THREADS", "1")
-        self._work = task.start()
-
-    def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
-        return {"output": self._work(pickle.loads(row["shard"]))}  # The driver pickled it.
+def _start_on_one_core(task: Task) -> Callable[[Any], bytes]:
+    os.environ.setdefault("SPACY_WSD_THREADS", "1")
+    return task.start()
 
 
 def on_ray(
@@ -72,30 +62,14 @@ def on_ray(
     if address == "local":
         # Despite its name, this is what keeps Ray on loopback on Linux too. Ray reads it on import.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
-        import ray.data
+        from . import cluster
     except ImportError as error:
         raise WSDError("This needs Ray. Install spacy-wsd's `ray` extra.") from error
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    local = {"include_dashboard": False}
+    size = cluster.connect(address, workers, gpus)
     try:
-        ray.init(address, logging_level="ERROR", **(local if address == "local" else {}))
-    except (ConnectionError, ValueError) as error:
-        raise WSDError(f"Cannot reach Ray at {address}: {error} Check the address.") from error
-    try:
-        context = ray.data.DataContext.get_current()
-        context.execution_options.preserve_order = True
-        context.enable_progress_bars = context.print_on_execution_start = False
-        workers = workers or max(1, int(ray.cluster_resources().get("GPU" if gpus else "CPU", 0)))
-        for wave in minibatch(shards, _WAVE_SHARDS * workers):
-            rows = [{"shard": pickle.dumps(shard)} for shard in wave]
-            outputs = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
-                _RayWorker,
-                fn_constructor_args=(task,),
-                compute=ray.data.ActorPoolStrategy(size=min(workers, len(rows))),
-                num_cpus=1,
-                num_gpus=gpus,
-            )
-            yield from (row["output"] for row in outputs.iter_rows())
+        pool = cluster.RayPool(partial(_start_on_one_core, task), size, gpus)
+        yield from submit_as_they_come(pool, pool.work, shards, 4 * size)
     finally:
-        ray.shutdown()
+        cluster.disconnect()

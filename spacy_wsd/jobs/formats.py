@@ -1,119 +1,159 @@
 """Output formats. Each turns a shard's Docs into bytes."""
 
+import csv
+import io
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
+import srsly
 from spacy.tokens import Doc, DocBin
 
-from ..encoding.windows import sentences
+from ..errors import WSDError
 from ..lexicon.lexelts import split_lexelt
 from ..pipeline.annotations import meaning, readings
+from ..pipeline.rows import COLUMNS, table
 from ..pipeline.visualization import PAGE_END, PAGE_START, render_doc
+from .conllu import write_conllu
+from .records import Fields, Record
 
-Annotated = Iterable[tuple[Doc, dict[str, Any]]]
+Annotated = Iterable[tuple[Doc, Record]]
 
-_UPOS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+SENSES_FIELD = "senses"
+_FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\n]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Format(Protocol):
+    @property
+    def suffix(self) -> str: ...
+
+    def check_fields(self, fields: Fields) -> None:
+        """Refuse a record whose own fields the output would spoil."""
+
+    def write(self, docs: Annotated) -> bytes: ...
+
+    def join(self, shards: Iterable[bytes]) -> Iterator[bytes]:
+        """A whole file, from what `write` gave."""
 
 
 def _one_line(value: object) -> str:
     return "".join(char for char in " ".join(str(value).split()) if char.isprintable())
 
 
-def _table(doc: Doc, fields: dict[str, Any]) -> str:
+def _table(doc: Doc, record: Record) -> str:
     text = doc.text
-    lines = [f"# {_one_line(fields['id'])}"] if "id" in fields else []
+    lines = [f"# {_one_line(record.fields['id'])}"] if "id" in record.fields else []
     for reading in readings(doc):
         if reading.sense:
             words = _one_line(" … ".join(text[start:end] for start, end in reading.parts))
             score = "" if reading.score is None else f"{reading.score:.2f}"
             gloss = _one_line(meaning(doc, reading.sense).gloss)
-            lines.append(f"{words:16} {_one_line(reading.sense):32} {score:4}  {gloss}")
+            sure = "" if reading.confidence is None else f"  [confidence {reading.confidence:.2f}]"
+            lines.append(f"{words:16} {_one_line(reading.sense):32} {score:4}  {gloss}{sure}")
     return "".join(f"{line}\n" for line in lines)
 
 
-def _jsonl(doc: Doc, fields: dict[str, Any]) -> str:
-    senses = []
-    for reading in readings(doc):
-        if reading.sense:
-            lemma, pos = split_lexelt(reading.lexelt)
-            place: dict[str, Any] = {"start": reading.parts[0][0], "end": reading.parts[-1][1]}
-            if len(reading.parts) > 1:
-                place["parts"] = reading.parts
-            answer = {"lemma": lemma, "pos": pos, "sense": reading.sense, "score": reading.score}
-            senses.append(place | answer)
-    record = {**fields, "text": fields.get("text", doc.text), "senses": senses}
-    return json.dumps(record, ensure_ascii=False) + "\n"
+def _cell(value: object) -> object:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    if value is None or isinstance(value, int | float):
+        return value
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
+    return f"'{text}" if _FORMULA.match(text) else text
 
 
-def _misc_value(text: str) -> str:
-    return text.replace("\\", "\\\\").replace("|", "\\p").replace(" ", "\\s")
+def _csv(doc: Doc, record: Record) -> str:
+    """The offsets of a long document's parts count from the start of the whole."""
+    name = record.fields.get("id")
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    for row in table(doc):
+        cells = {
+            **row,
+            "doc": record.number if name is None else name,
+            "start": record.offset + row["start"],
+            "end": record.offset + row["end"],
+        }
+        writer.writerow(_cell(cells[column]) for column in COLUMNS)
+    return output.getvalue()
 
 
-def _conllu(doc: Doc, fields: dict[str, Any]) -> str:
-    found = {
-        token.i: (number, reading)
-        for number, reading in enumerate(readings(doc), 1)
-        for start, end in reading.parts
-        for token in doc.char_span(start, end) or ()
-        if reading.sense
-    }
-    name = _one_line(fields.get("id", "")).replace(" ", "_")
-    name += f"@{fields['offset']}" if name and "offset" in fields else ""
-    lines = []
-    texts = [sentence for sentence in sentences(doc) if sentence.text.strip()]
-    for sentence_number, sentence in enumerate(texts, 1):
-        if sentence_number == 1:
-            lines.append(f"# newdoc id = {name}" if name else "# newdoc")
-        lines.append(f"# sent_id = {name}{'-' * bool(name)}{sentence_number}")
-        lines.append(f"# text = {' '.join(sentence.text.split())}")
-        for number, token in enumerate((t for t in sentence if not t.is_space), 1):
-            lemma, upos, misc = token.lemma_, token.pos_, []
-            if token.i in found:
-                target, reading = found[token.i]
-                misc += [f"Lexelt={_misc_value(reading.lexelt)}"]
-                misc += [f"Sense={_misc_value(reading.sense)}", f"SenseTarget={target}"]
-                misc += [] if reading.score is None else [f"SenseScore={reading.score:.4f}"]
-                if [tuple(part) for part in reading.parts] == [(token.idx, token.idx + len(token))]:
-                    own_lemma, pos = split_lexelt(reading.lexelt)
-                    lemma, upos = lemma or own_lemma, upos or _UPOS.get(pos, "")
-            if not token.whitespace_ and token.i + 1 < len(doc) and not token.nbor().is_space:
-                misc.append("SpaceAfter=No")
-            cells = [str(number), token.text, lemma, upos, token.tag_, *[""] * 4, "|".join(misc)]
-            lines.append("\t".join(cell or "_" for cell in cells))
-        lines.append("")
-    return "".join(f"{line}\n" for line in lines)
-
-
-def _html(doc: Doc, fields: dict[str, Any]) -> str:
-    return render_doc(doc, str(fields.get("id", "")))
+def _html(doc: Doc, record: Record) -> str:
+    return render_doc(doc, str(record.fields.get("id", "")))
 
 
 @dataclass(frozen=True)
 class TextFormat:
     suffix: str
-    write_doc: Callable[[Doc, dict[str, Any]], str]
+    write_doc: Callable[[Doc, Record], str]
     start: str = ""
     end: str = ""
 
+    def check_fields(self, fields: Fields) -> None:
+        """None of them is written but the id, which can be anything."""
+
     def write(self, docs: Annotated) -> bytes:
-        return "".join(self.write_doc(doc, fields) for doc, fields in docs).encode()
+        return "".join(self.write_doc(doc, record) for doc, record in docs).encode()
 
     def join(self, shards: Iterable[bytes]) -> Iterator[bytes]:
-        """A whole file, from what `write` gave."""
         yield self.start.encode()
         yield from shards
         yield self.end.encode()
 
 
+@dataclass(frozen=True)
+class JsonFormat:
+    field: str = SENSES_FIELD
+    suffix = ".jsonl"
+
+    def check_fields(self, fields: Fields) -> None:
+        if self.field in fields:
+            raise WSDError(
+                f"the record has its own field {self.field!r}, which the output would replace. "
+                "Name another for the output, with --output-field."
+            )
+
+    def _line(self, doc: Doc, record: Record) -> str:
+        senses = []
+        for reading in readings(doc):
+            if reading.sense:
+                lemma, pos = split_lexelt(reading.lexelt)
+                place: dict[str, Any] = {"start": reading.parts[0][0], "end": reading.parts[-1][1]}
+                if len(reading.parts) > 1:
+                    place["parts"] = reading.parts
+                answer = {"lemma": lemma, "pos": pos, "sense": reading.sense}
+                figures = {"score": reading.score, "confidence": reading.confidence}
+                senses.append(place | answer | figures)
+        fields = {**record.fields, "text": record.fields.get("text", doc.text), self.field: senses}
+        return json.dumps(fields, ensure_ascii=False) + "\n"
+
+    def write(self, docs: Annotated) -> bytes:
+        return "".join(self._line(doc, record) for doc, record in docs).encode()
+
+    def join(self, shards: Iterable[bytes]) -> Iterator[bytes]:
+        yield from shards
+
+
 class DocBinFormat:
     suffix = ".spacy"
 
+    def check_fields(self, fields: Fields) -> None:
+        for name, value in fields.items():
+            try:
+                srsly.msgpack_dumps(value)
+            except OverflowError:
+                raise WSDError(
+                    f"the field {name!r} has a number of over 64 bits, which a DocBin cannot hold. "
+                    "Write it as a string, or use --format jsonl."
+                ) from None
+
     def write(self, docs: Annotated) -> bytes:
         doc_bin = DocBin(store_user_data=True)
-        for doc, fields in docs:
-            doc.user_data = dict(fields)
+        for doc, record in docs:
+            doc.user_data = dict(record.fields)
             doc_bin.add(doc)
         return doc_bin.to_bytes()
 
@@ -124,10 +164,11 @@ class DocBinFormat:
         yield doc_bin.to_bytes()
 
 
-FORMATS: dict[str, TextFormat | DocBinFormat] = {
+FORMATS: dict[str, Format] = {
     "table": TextFormat(".txt", _table),
-    "jsonl": TextFormat(".jsonl", _jsonl),
-    "conllu": TextFormat(".conllu", _conllu),
+    "jsonl": JsonFormat(),
+    "csv": TextFormat(".csv", _csv, ",".join(COLUMNS) + "\n"),
+    "conllu": TextFormat(".conllu", write_conllu),
     "html": TextFormat(".html", _html, PAGE_START, PAGE_END),
     "docbin": DocBinFormat(),
 }

@@ -4,6 +4,7 @@ import json
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from tqdm import tqdm
@@ -11,37 +12,39 @@ from tqdm import tqdm
 from ..files import atomic
 from ..shards import write_shards
 from .annotator import Shard
-from .formats import DocBinFormat, TextFormat
+from .formats import Format
 
 Engine = Callable[[Iterable[Shard]], Iterator[bytes]]
-Format = TextFormat | DocBinFormat
 
 
-def _run(engine: Engine, shards: Iterable[Shard]) -> Iterator[tuple[Shard, bytes]]:
-    """Each shard with its output, while standard error shows progress."""
-    started: deque[Shard] = deque()
+def _run(engine: Engine, shards: Iterable[Shard], quiet: bool = False) -> Iterator[bytes]:
+    """Each shard's output, while standard error shows progress."""
+    sizes: deque[int] = deque()
 
     def feed() -> Iterator[Shard]:
         for shard in shards:
-            started.append(shard)
+            sizes.append(sum(len(record.text.split()) for record in shard))
             yield shard
 
-    with tqdm(desc="Annotating", unit=" words", unit_scale=True, delay=2) as progress:
+    with tqdm(
+        desc="Annotating", unit=" words", unit_scale=True, delay=2, disable=quiet
+    ) as progress:
         for output in engine(feed()):
-            shard = started.popleft()
-            yield shard, output
-            progress.update(sum(len(record.text.split()) for record in shard.records))
+            yield output
+            progress.update(sizes.popleft())
 
 
-def write_stream(engine: Engine, shards: Iterable[Shard], form: Format, path: Path | None) -> None:
-    chunks = form.join(output for _, output in _run(engine, shards))
-    if path is None:
-        for chunk in chunks:
-            sys.stdout.buffer.write(chunk)
-            sys.stdout.buffer.flush()
-    else:
-        with atomic(path) as scratch, scratch.open("wb") as file:
-            file.writelines(chunks)
+def write_stdout(engine: Engine, shards: Iterable[Shard], form: Format) -> None:
+    stream, on_screen = sys.stdout.buffer, sys.stdout.isatty()
+    with redirect_stdout(sys.stderr):  # Ray prints there, as when a node dies.
+        for chunk in form.join(_run(engine, shards, quiet=on_screen)):
+            stream.write(chunk)
+            stream.flush()
+
+
+def write_file(engine: Engine, shards: Iterable[Shard], form: Format, path: Path) -> None:
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        file.writelines(form.join(_run(engine, shards)))
 
 
 def write_folder(
@@ -50,9 +53,9 @@ def write_folder(
     """Each shard is a whole file of its format."""
 
     def work(remaining: Iterable[Shard]) -> Iterator[bytes]:
-        return (b"".join(form.join([output])) for _, output in _run(engine, remaining))
+        return (b"".join(form.join([output])) for output in _run(engine, remaining))
 
     def content(shard: Shard) -> str:
-        return json.dumps([(record.text, record.fields) for record in shard.records])
+        return json.dumps([vars(record) for record in shard])
 
     write_shards(folder, shards, work, job=fingerprint, content=content, suffix=form.suffix)

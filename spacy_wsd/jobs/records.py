@@ -2,25 +2,39 @@
 
 import io
 import json
+import math
+import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..errors import WSDError
 from ..files import SHARD_NAME
+from .lines import Line, Pause, read_lines
 
 INPUT_FORMATS = ("auto", "text", "lines", "jsonl")
+MAX_JSON_CHARACTERS = 100_000_000  # Of a line.
+MAX_JSON_DEPTH = 100
 _JSON_SUFFIXES = (".jsonl", ".ndjson")
 _SUFFIXES = (".txt", *_JSON_SUFFIXES)
+
+Fields = dict[str, Any]  # What the output repeats: an id, and a JSON object's other fields.
 
 
 @dataclass(frozen=True)
 class Record:
+    """A document, or a part of a long one."""
+
     text: str
-    fields: dict[str, Any]  # What the output repeats: an id, and a JSON object's other fields.
+    fields: Fields
+    number: int  # Of the document in the job, from 0.
+    offset: int = 0  # Of the part in the document.
+    is_part: bool = False
 
 
 def _is_shard(path: Path, folder: Path | None) -> bool:
@@ -32,7 +46,7 @@ def find_files(inputs: Iterable[str], output_dir: Path | None) -> list[str]:
     output_dir = output_dir and output_dir.resolve()
     files = []
     for name in inputs:
-        if name != "-" and not Path(name).exists():
+        if name != "-" and not os.path.exists(name):
             raise WSDError(f"Cannot find {name}. Name a file, a folder, or - for standard input.")
         if name == "-" or not Path(name).is_dir():
             files.append(name)
@@ -51,19 +65,53 @@ def find_files(inputs: Iterable[str], output_dir: Path | None) -> list[str]:
     return files
 
 
-def _lines(file: BinaryIO, name: str) -> Iterator[tuple[int, bytes, str]]:
-    for number, line in enumerate(file, 1):
-        yield number, line, f"{'standard input' if name == '-' else name}, line {number}"
+def _open(name: str) -> AbstractContextManager[BinaryIO]:
+    if name == "-":
+        return nullcontext(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))
+    return open(name, "rb", buffering=0)
 
 
-def _decode(line: bytes, place: str) -> str:
+def _finite(number: str) -> float:
+    if math.isinf(value := float(number)):
+        raise ValueError(f"{number[:20]} is too large a number")
+    return value
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> Fields:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the field {key!r} is there twice")
+    return fields
+
+
+def _is_too_deep(fields: Fields) -> bool:
+    level: list[Fields | list[Any]] = [fields]
+    for _ in range(MAX_JSON_DEPTH):
+        inner = chain.from_iterable(v.values() if isinstance(v, dict) else v for v in level)
+        if not (level := [value for value in inner if isinstance(value, dict | list)]):
+            return False
+    return True
+
+
+def _parse_object(line: str, place: str, text_field: str) -> Fields:
+    """Whatever could not be written out again as it came is refused."""
+    too_deep = f"{place}: nested over {MAX_JSON_DEPTH} levels deep, which is the limit. Flatten it."
     try:
-        text = line.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise WSDError(f"{place}: not UTF-8 text. Save the file as UTF-8.") from None
-    if "\0" in text:
-        raise WSDError(f"{place}: not UTF-8 text (it has zero bytes). Save the file as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        fields = json.loads(line, parse_float=_finite, object_pairs_hook=_unique_keys)
+        json.dumps(fields, ensure_ascii=False).encode()  # Half a surrogate pair is no text.
+    except RecursionError:
+        raise WSDError(too_deep) from None
+    except ValueError as error:
+        raise WSDError(f"{place}: not valid JSON ({error}). Write an object a line.") from None
+    if not isinstance(fields, dict) or not isinstance(fields.get(text_field), str):
+        raise WSDError(
+            f"{place}: no string in the field {text_field!r}. "
+            "Name the text's field with --text-field."
+        )
+    if _is_too_deep(fields):
+        raise WSDError(too_deep)
+    return fields
 
 
 @dataclass(frozen=True)
@@ -72,78 +120,122 @@ class RecordReader:
     text_field: str
     max_length: int
     on_error: Callable[[WSDError], None]  # Raises to stop, or returns to skip the record.
+    check_fields: Callable[[Fields], None] | None = None  # Raises if the output cannot keep them.
+    live: bool = False  # Give a Pause before waiting for input, and before a bad record.
+    piecemeal: bool = False  # Running text on standard input may be cut at a pause.
+    _numbers: Iterator[int] = field(default_factory=count, init=False)
 
-    def __call__(self, files: Iterable[str]) -> Iterator[Record]:
-        for name in files:
-            try:
-                opened = nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb")  # noqa: SIM115
-            except OSError as error:
-                self.on_error(WSDError(f"Cannot read {name}: {error.strerror}."))
-                continue
-            with opened as file:
-                yield from self._read(file, name)
+    def __call__(self, files: Iterable[str]) -> Iterator[Record | Pause]:
+        found = chain.from_iterable(map(self._file, files))
+        return (item for item in found if self.live or isinstance(item, Record))
 
-    def _read(self, file: BinaryIO, name: str) -> Iterator[Record]:
+    def _file(self, name: str) -> Iterator[Record | Pause]:
+        try:
+            opened = _open(name)
+        except OSError as error:
+            yield from self._bad(WSDError(f"Cannot read {name}: {error.strerror}."))
+            return
+        with opened as file:
+            yield from self._read(file, name)
+
+    def _bad(self, error: WSDError) -> Iterator[Pause]:
+        yield Pause()
+        self.on_error(error)
+
+    def _read(self, file: BinaryIO, name: str) -> Iterator[Record | Pause]:
         form = self.input_format
         if form == "auto":
             form = "jsonl" if name.lower().endswith(_JSON_SUFFIXES) else "text"
-        if form == "text":
-            lines = (self._fitting(_decode(line, at), at) for _, line, at in _lines(file, name))
-            try:
-                yield from self._parts(lines, {} if name == "-" else {"id": name})
-            except WSDError as error:
-                self.on_error(error)
-            return
-        for number, line, place in _lines(file, name):
-            try:
-                text = _decode(line, place).removesuffix("\n")
-                if text.strip() and form == "jsonl":
-                    yield from self._object(text, place)
-                elif text.strip():
-                    yield Record(self._fitting(text, place), {"id": f"{name}:{number}"})
-            except WSDError as error:
-                self.on_error(error)
+        name = os.fsencode(name).decode(errors="backslashreplace")
+        limit = MAX_JSON_CHARACTERS if form == "jsonl" else self.max_length
+        lines = read_lines(file, "standard input" if name == "-" else name, limit)
+        if form != "text":
+            return self._documents(lines, name, as_json=form == "jsonl")
+        if name == "-" and self.piecemeal:
+            return self._parts(self._good_lines(lines), {})
+        return self._document(lines, {} if name == "-" else {"id": name})
 
-    def _fitting(self, line: str, place: str) -> str:
-        if len(line) > self.max_length:
+    def _good_lines(self, lines: Iterable[Line | Pause]) -> Iterator[str | Pause]:
+        for line in lines:
+            try:
+                if isinstance(line, Line):
+                    yield line.text()
+                elif not line.mid_line:
+                    yield line
+            except WSDError as error:
+                yield from self._bad(error)
+
+    def _document(self, lines: Iterable[Line | Pause], fields: Fields) -> Iterator[Record | Pause]:
+        try:
+            yield from self._parts((ln.text() for ln in lines if isinstance(ln, Line)), fields)
+        except WSDError as error:
+            yield from self._bad(error)
+
+    def _documents(
+        self, lines: Iterable[Line | Pause], name: str, as_json: bool
+    ) -> Iterator[Record | Pause]:
+        for line in lines:
+            if isinstance(line, Pause):
+                yield line
+                continue
+            try:
+                text = line.text().removesuffix("\n")
+                if text.strip() and as_json:
+                    yield from self._object(text, line.place)
+                elif text.strip():
+                    yield Record(text, {"id": f"{name}:{line.number}"}, next(self._numbers))
+            except WSDError as error:
+                yield from self._bad(error)
+
+    def _object(self, line: str, place: str) -> Iterator[Record | Pause]:
+        fields = _parse_object(line, place, self.text_field)
+        text = fields.pop("text") if self.text_field == "text" else fields[self.text_field]
+        lines = io.StringIO(text, newline="").readlines()
+        if (longest := max((len(ln.rstrip("\r\n")) for ln in lines), default=0)) > self.max_length:
             raise WSDError(
-                f"{place}: {len(line):,} characters without a line break, and the limit is "
+                f"{place}: {longest:,} characters without a line break, and the limit is "
                 f"{self.max_length:,} (nlp.max_length). Break the text into paragraphs."
             )
-        return line
-
-    def _object(self, line: str, place: str) -> list[Record]:
-        try:
-            fields = json.loads(line)
-            json.dumps(fields, ensure_ascii=False).encode()  # Half a surrogate pair is no text.
-        except (ValueError, RecursionError) as error:
-            raise WSDError(f"{place}: not valid JSON ({error}). Write an object a line.") from None
-        if not isinstance(fields, dict) or not isinstance(fields.get(self.text_field), str):
+        if len(text) > self.max_length and "offset" in fields:
             raise WSDError(
-                f"{place}: no string in the field {self.text_field!r}. "
-                "Name the text's field with --text-field."
+                f"{place}: a text of over {self.max_length:,} characters is cut into parts, whose "
+                "field 'offset' would replace the record's own. Rename that."
             )
-        lines = io.StringIO(fields[self.text_field], newline="")
-        if self.text_field == "text":
-            del fields["text"]
-        return list(self._parts((self._fitting(part, place) for part in lines), fields))
+        try:
+            if self.check_fields:
+                self.check_fields(fields)
+        except WSDError as error:
+            raise WSDError(f"{place}: {error}") from None
+        return self._parts(lines, fields)
 
-    def _parts(self, lines: Iterable[str], fields: dict[str, Any]) -> Iterator[Record]:
-        """One record, or if the text is too long several, cut at blank lines or else at lines."""
-        held: list[str] = []
+    def _parts(self, lines: Iterable[str | Pause], fields: Fields) -> Iterator[Record | Pause]:
+        """One record, or several: at each pause, and in a long text at blank lines or at lines."""
+        number, held = next(self._numbers), list[str]()
         size = offset = paragraph_end = 0
+
+        def take(line_count: int) -> Record:
+            nonlocal size, offset, paragraph_end
+            text, start = "".join(held[:line_count]), offset
+            del held[:line_count]
+            size, offset, paragraph_end = size - len(text), offset + len(text), 0
+            own_text = {self.text_field: text} if self.text_field in fields else {}
+            return Record(
+                text, {**fields, **own_text, "offset": start}, number, start, is_part=True
+            )
+
         for line in lines:
-            while size + len(line) > self.max_length:
-                cut = paragraph_end or len(held)
-                text, held, paragraph_end = "".join(held[:cut]), held[cut:], 0
-                yield self._part(text, fields, offset)
-                size, offset = size - len(text), offset + len(text)
-            held.append(line)
-            size += len(line)
+            if isinstance(line, Pause):
+                yield from [take(len(held)), line] if held else [line]
+                continue
+            # A line at the limit leaves no room for its line break.
+            for piece in filter(None, (line[: self.max_length], line[self.max_length :])):
+                while size + len(piece) > self.max_length:
+                    yield take(paragraph_end or len(held))
+                held.append(piece)
+                size += len(piece)
             if not line.strip():
                 paragraph_end = len(held)
-        yield self._part("".join(held), fields, offset) if offset else Record("".join(held), fields)
-
-    def _part(self, text: str, fields: dict[str, Any], offset: int) -> Record:
-        own_text = {self.text_field: text} if self.text_field in fields else {}
-        return Record(text, {**fields, **own_text, "offset": offset})
+        if not offset:
+            yield Record("".join(held), fields, number)
+        elif held:
+            yield take(len(held))
