@@ -1,13 +1,19 @@
 PYTHON ?= python3
-BIN := .venv/bin
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
 
-.PHONY: demo test lint
+.PHONY: demo test quick lint
 
 demo: .venv/installed
 	$(BIN)/spacy-wsd annotate docs/examples/sample.txt
 
+test quick: export SPACY_WSD_CACHE = $(CURDIR)/.venv/cache
+
 test: .venv/installed
-	SPACY_WSD_CACHE=$(CURDIR)/.venv/cache $(BIN)/pytest -q -n 2 --dist loadfile
+	$(PYTEST)
+
+quick: .venv/installed
+	$(PYTEST) -m "not slow"
 
 lint: .venv/installed
 	$(BIN)/ruff check .

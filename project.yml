@@ -57,9 +57,9 @@ commands:
   - name: evaluate
     help: Score the exported model on ALL, with marked targets and as raw text.
     script:
-      - python -m spacy_wsd.workflow evaluate training/exported/${vars.model} corpus results/${vars.model}.json --gpu-id ${vars.gpu_id}
+      - python -m spacy_wsd.workflow evaluate training/exported/${vars.model} corpus training/${vars.model}/scores.json --gpu-id ${vars.gpu_id}
     deps: ["training/exported/${vars.model}", corpus]
-    outputs: ["results/${vars.model}.json"]
+    outputs: ["training/${vars.model}/scores.json"]
 
   - name: package
     help: Build a wheel that holds the model and its encoder.
@@ -74,6 +74,11 @@ commands:
       - python -m spacy_wsd.workflow ship training/exported/${vars.model}
       - python -m spacy_wsd.workflow ship-offsets assets
     deps: ["training/exported/${vars.model}"]
+
+  - name: publish
+    help: Score a shipped model on ALL, into results/, from where the manual's tables are made.
+    script:
+      - python -m spacy_wsd.workflow evaluate ${vars.model} corpus results/${vars.model}.json --gpu-id ${vars.gpu_id}
 
   - name: all-words
     help: The paper's all-words table, on SemCor.
@@ -132,4 +137,4 @@ commands:
   - name: tables
     help: Make the manual's tables and plots from results/.
     script:
-      - python benchmarks/figures
+      - python scripts/figures

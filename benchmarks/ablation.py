@@ -2,143 +2,120 @@
 
     python benchmarks/ablation.py [--config configs/en.cfg] [VARIANT ...]
 
-It needs the workflow's `encode` step. All variants share one copy of the features in memory, and
-each trains on one core, without the suggester. Results are added to results/ablation-CONFIG.json.
+It needs the workflow's `encode` step. Each variant trains on one core, without the suggester.
+Results are added to results/ablation-CONFIG.json.
 """
 
-import os
-
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
-import random
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
-from multiprocessing import get_context
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import numpy
 import srsly
 import typer
-from spacy.util import fix_random_seed, load_config, load_model_from_config, minibatch, registry
-from thinc.api import Config, set_dropout_rate
+from spacy.language import Language
+from spacy.tokens import Span, SpanGroup
+from spacy.training import Example
+from spacy.util import load_config, load_model_from_config
+from thinc.api import Config
+from threadpoolctl import threadpool_limits
 
-from spacy_wsd.corpora.training import create_corpus
-from spacy_wsd.encoding.cache import passages_of
-from spacy_wsd.layers.block import Choices
-from spacy_wsd.layers.classifier import BLOCKS, build_classifier
-from spacy_wsd.layers.softmax import group_loss, group_softmax, group_starts
-from spacy_wsd.lexicon.inventory import Inventory
-from spacy_wsd.pipeline.choices import join_choices
-from spacy_wsd.pipeline.gold import Gold
-from spacy_wsd.pipeline.weights import Weights
-from spacy_wsd.workflow.report import percent, write_results
+from spacy_wsd.corpora.marking import gold_targets
+from spacy_wsd.encoding.runtimes import thread_count
+from spacy_wsd.evaluation.report import percent, senses_in, write_results
+from spacy_wsd.pipeline.component import BertWSD
+from spacy_wsd.pipeline.loading import find_component, load_pipeline
+from spacy_wsd.targets.target import SENSES_KEY
+from spacy_wsd.training.corpus import create_corpus
+from spacy_wsd.training.trainer import Trainer
 
 PRIOR_WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0)
 TRAIN = ("semcor-train", "examples")
+INVENTORY = "corpus/heldout.inventory"
 VARIANTS = Path(__file__).with_name("variants.yml")
 
 
-@dataclass
-class Data:
-    config: Config
-    train: list[Choices]
-    teacher: list[numpy.ndarray]  # For each item of `train`, the probabilities that `en` gives.
-    dev: dict[str, list[Choices]]
-    seen: numpy.ndarray
+def read(nlp: Language, *names: str, by_sentence: bool = True) -> list[Example]:
+    paths = [f"corpus/{name}.spacy" for name in names]
+    return list(create_corpus(paths, "cache/features", by_sentence)(nlp))
 
 
-_data: Data  # Forked workers inherit it.
+def teach(examples: Sequence[Example], share: float) -> None:
+    """Mix `en`'s probabilities into the gold senses, as soft targets."""
+    nlp = load_pipeline("en")
+    teacher = find_component(nlp)
+    for example, lesson in zip(examples, read(nlp, *TRAIN), strict=True):
+        reference, spans, scores = example.reference, [], []
+        targets = gold_targets(reference)
+        for target, candidates in zip(targets, ranked(teacher, lesson), strict=True):
+            weights = {sense: share * probability for sense, probability in candidates}
+            for sense in target.senses:
+                weights[sense] = weights.get(sense, 0) + (1 - share) / len(target.senses)
+            for sense, weight in weights.items():
+                for start, end in target.parts:
+                    spans.append(
+                        Span(reference, start, end, sense, target.lexelt, span_id=target.id)
+                    )
+                    scores.append(min(weight, 1))
+        attrs = reference.spans[SENSES_KEY].attrs | {"scores": scores}
+        reference.spans[SENSES_KEY] = SpanGroup(reference, spans=spans, attrs=attrs)
 
 
-def read(config: Path, inventory: Inventory, *names: str) -> Iterator[Choices]:
-    nlp = load_model_from_config(load_config(config), auto_fill=True)
-    corpus = create_corpus([f"corpus/{n}.spacy" for n in names], "cache/features", by_sentence=True)
-    return (
-        Gold.from_example(example, "senses", inventory).choices(inventory, passage)
-        for example in corpus(nlp)
-        for _, passage in passages_of([example.predicted], lambda docs: ())
-    )
+def ranked(component: BertWSD, example: Example) -> Iterator[Sequence[tuple[str, float]]]:
+    """For each gold target, its senses and their probabilities, best first."""
+    targets = gold_targets(example.reference)
+    (predictions,) = component.answer([example.predicted], {0: targets})
+    found = {prediction.target.tokens: prediction.candidates for prediction in predictions}
+    return (found.get(target.tokens, ()) for target in targets)
 
 
-def epochs(count: int, size: int) -> Iterator[list[int]]:
-    while True:
-        yield from minibatch(random.sample(range(count), count), size)
-
-
-def teach(inventory: Inventory) -> list[numpy.ndarray]:
-    blocks, probabilities = Weights.pretrained("en").blocks, []
-    model = build_classifier(None, *(blocks[name] for name in BLOCKS))
-    for parts in minibatch(read(Path("configs/en.cfg"), inventory, *TRAIN), 96):
-        batch = join_choices(parts)
-        shares = group_softmax(model.predict(batch), batch.lengths)
-        probabilities += numpy.split(shares, numpy.cumsum([len(p.senses) for p in parts])[:-1])
-    return probabilities
-
-
-def accuracy(model: Any) -> dict[str, float]:
+def accuracy(component: BertWSD, dev: dict[str, list[Example]], seen: set[str]) -> dict[str, float]:
     """On polysemous targets. The subsets are of both development sets together."""
-    columns = []
-    for name, parts in _data.dev.items():
-        for batch in map(join_choices, minibatch(parts, 64)):
-            assert batch.gold is not None
-            shares, starts = (
-                group_softmax(model.predict(batch), batch.lengths),
-                group_starts(batch.lengths),
-            )
-            best = numpy.lexsort((-shares, batch.owners))[starts]
-            seen = numpy.logical_or.reduceat(batch.gold & _data.seen[batch.senses], starts)
-            is_se07 = numpy.full(len(starts), name == "semeval2007")
-            columns.append([batch.gold[best], is_se07, ~batch.gold[starts], ~seen])
-    right, is_se07, non_first, unseen = numpy.concatenate(columns, axis=1)
+    inventory, rows = component.inventory, []
+    for name, examples in dev.items():
+        for example in examples:
+            targets = gold_targets(example.reference)
+            for target, candidates in zip(targets, ranked(component, example), strict=True):
+                if len(candidates) > 1:
+                    first = inventory.sense_ids[inventory.candidates(target.lexelt)[0]]
+                    gold, is_se07 = set(target.senses), name == "semeval2007"
+                    rows.append(
+                        [candidates[0][0] in gold, is_se07, first not in gold, not gold & seen]
+                    )
+    right, is_se07, non_first, unseen = numpy.array(rows).T
     masks = {"se07": is_se07, "held_out": ~is_se07, "non_first": non_first, "unseen": unseen}
     return {name: percent(float(right[mask].mean())) for name, mask in masks.items()}
 
 
-def train(job: tuple[str, dict[str, Any]]) -> tuple[str, dict[str, Any]]:
-    name, variant = job
-    fix_random_seed(variant.get("seed", 0))
-    changes = {"components": {"bert_wsd": {"model": variant.get("model", {})}}}
-    config = _data.config.merge({**changes, "training": variant.get("training", {})}).interpolate()
-    model = registry.resolve({"model": config["components"]["bert_wsd"]["model"]})["model"]
-    items, base = _data.train, config["initialize"]["components"]["bert_wsd"].get("sense_table")
-    if base and not variant.get("own_table"):
-        model.head.share_table(Weights.pretrained(base).blocks["head"])
-    model.fit(join_choices(b) for b in minibatch((c for c in items if len(c.lengths)), 32))
-    training = config["training"]
-    optimizer = registry.resolve({"optimizer": training["optimizer"]})["optimizer"]
-    set_dropout_rate(model, training["dropout"])
-    for chosen in islice(epochs(len(items), training["batcher"]["size"]), training["max_steps"]):
-        batch = join_choices(items[i] for i in chosen)
-        assert batch.gold is not None
-        scores, backprop = model.begin_update(batch)
-        gradient = group_loss(scores, batch.lengths, batch.gold)[1]
-        if share := variant.get("teacher"):
-            taught = numpy.concatenate([_data.teacher[i] for i in chosen])
-            soft = (group_softmax(scores, batch.lengths) - taught) / len(batch.lengths)
-            gradient += share * (soft - gradient)
-        backprop(gradient)
-        model.finish_update(optimizer)
-        optimizer.step_schedules()
-    results = {}
+def variant_config(path: Path, variant: dict[str, Any]) -> Config:
+    component = {"model": variant.get("model", {}), "frozen": []}
+    changes = {"components": {"bert_wsd": component}, "training": variant.get("training", {})}
+    config = load_config(path).merge(changes | {"system": {"seed": variant.get("seed", 0)}})
+    start = config["initialize"]["components"]["bert_wsd"]
+    start["inventory"] = INVENTORY
+    if variant.get("own_table"):
+        del start["sense_table"]
+    return config
+
+
+def train(path: Path, variant: dict[str, Any]) -> dict[str, Any]:
+    threadpool_limits(1)
+    config = variant_config(path, variant)
+    nlp = load_model_from_config(config, auto_fill=True)
+    examples = read(nlp, *TRAIN)
+    dev = {name: read(nlp, name, by_sentence=False) for name in ("semeval2007", "semcor-heldout")}
+    if share := variant.get("teacher"):
+        teach(examples, share)
+    config["components"]["bert_wsd"]["frozen"] = ["suggester"]  # After reading the shared cache.
+    trainer = Trainer(config, examples)
+    trainer.train(config["training"]["max_steps"])
+    component, results = trainer.component, {}
+    seen = senses_in([Path("corpus/semcor-train.spacy")], component.inventory)
     for weight in PRIOR_WEIGHTS:
-        model.head.config["prior_weight"] = weight
-        results[str(weight)] = accuracy(model)
-    return name, results
-
-
-def load(config: Path, with_teacher: bool) -> None:
-    global _data
-    inventory = Inventory.from_disk(Path("corpus/heldout.inventory"))
-    items = list(read(config, inventory, *TRAIN))
-    dev = {name: list(read(config, inventory, name)) for name in ("semeval2007", "semcor-heldout")}
-    seen = numpy.zeros(len(inventory), bool)
-    for choices in items:
-        if numpy.any(choices.running_text):
-            seen[choices.senses[choices.gold]] = True
-    teacher = teach(inventory) if with_teacher else []
-    _data = Data(load_config(config), items, teacher, dev, seen)
+        component.model.head.config["prior_weight"] = weight
+        results[str(weight)] = accuracy(component, dev, seen)
+    return results
 
 
 def main(
@@ -146,15 +123,14 @@ def main(
     config: Path = Path("configs/en.cfg"),
 ) -> None:
     known = srsly.read_yaml(VARIANTS)[config.stem]
-    jobs = [(name, known[name]) for name in variants or known]
-    load(config, any("teacher" in variant for _, variant in jobs))
     output = Path(f"results/ablation-{config.stem}.json")
     results = srsly.read_json(output) if output.exists() else {}
-    with get_context("fork").Pool(os.cpu_count()) as pool:
-        for name, rows in pool.imap_unordered(train, jobs):
-            results[name] = rows
+    with ProcessPoolExecutor(thread_count()) as pool:
+        jobs = {name: pool.submit(train, config, known[name]) for name in variants or known}
+        for name, job in jobs.items():
+            results[name] = job.result()
             write_results(output, results)
-            print(name, *rows.items(), sep="\n  ", flush=True)
+            print(name, *results[name].items(), sep="\n  ", flush=True)
 
 
 if __name__ == "__main__":

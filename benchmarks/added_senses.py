@@ -12,11 +12,11 @@ import srsly
 
 from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.evaluation.outcomes import predict_outcomes, score_outcomes
+from spacy_wsd.evaluation.report import percent, write_results
 from spacy_wsd.lexicon.inventory import Inventory
 from spacy_wsd.pipeline.loading import find_component, load_pipeline
 from spacy_wsd.pipeline.user_senses import with_inventory
 from spacy_wsd.targets.target import SENSES_KEY, tagged_targets
-from spacy_wsd.workflow.report import percent, write_results
 
 
 def main() -> None:
@@ -47,7 +47,7 @@ def main() -> None:
     results = {"in WordNet": accuracy()}
     kept = (row for row in wordnet.sense_rows() if row.id not in ids)
     reduced = Inventory.from_rows("reduced", wordnet.synset_rows(), kept, wordnet.exceptions)
-    component.weights = with_inventory(component.weights, reduced)
+    component.bundle = with_inventory(component.bundle, reduced)
     with tempfile.TemporaryDirectory() as scratch:
         rows = [
             {"lemma": sense.lemma, "pos": sense.pos, "id": sense.id, "definition": sense.gloss}

@@ -18,7 +18,7 @@ from spacy_wsd.concepts.evaluation.similarity import score_sets
 from spacy_wsd.concepts.evaluation.task import SimilaritySet, read_sets
 from spacy_wsd.concepts.pairs import read_pairs
 from spacy_wsd.concepts.vectors.blend import Recipe
-from spacy_wsd.workflow.report import write_results
+from spacy_wsd.evaluation.report import write_results
 
 CHANGES: dict[str, dict[str, Any]] = {
     "as shipped": {},

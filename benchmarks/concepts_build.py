@@ -16,7 +16,7 @@ import srsly
 import typer
 
 from spacy_wsd.concepts.wikipedia.dump import open_compressed
-from spacy_wsd.workflow.report import write_results
+from spacy_wsd.evaluation.report import write_results
 
 
 def build(dump: Path, store: Path) -> dict[str, int]:

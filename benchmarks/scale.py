@@ -15,7 +15,7 @@ from pathlib import Path
 
 from spacy_wsd.corpora.docbin import read_docs
 from spacy_wsd.corpora.documents import blank
-from spacy_wsd.workflow.report import write_results
+from spacy_wsd.evaluation.report import write_results
 
 RUNS = [
     ("en", "one document", 100_000),

@@ -17,12 +17,12 @@ import numpy
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
+from spacy_wsd.bundle.files import read_bundle
 from spacy_wsd.corpora.docbin import read_docs
 from spacy_wsd.corpora.documents import blank
 from spacy_wsd.encoding.encoder import Encoder
 from spacy_wsd.encoding.runtimes import thread_count
-from spacy_wsd.pipeline.weights import Weights
-from spacy_wsd.workflow.report import write_results
+from spacy_wsd.evaluation.report import write_results
 
 
 def matrix_peak(int8: bool, size: int = 1024, repeats: int = 40) -> float:
@@ -55,7 +55,7 @@ def matrix_peak(int8: bool, size: int = 1024, repeats: int = 40) -> float:
 
 def operations(model: str, texts: list[str]) -> float:
     """Billions of operations in the products with the encoder's weights, for these texts."""
-    identity = Weights.pretrained(model).encoder
+    identity = read_bundle(model).encoder
     encoder = Encoder(identity["name"], identity["revision"])
     config = encoder.checkpoint.config
     weights = config.hidden_size * (4 * config.hidden_size + 2 * config.intermediate_size)

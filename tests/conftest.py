@@ -8,6 +8,7 @@ from hypothesis import settings
 from spacy.training import Example
 from spacy.util import fix_random_seed
 
+from spacy_wsd.bundle.files import to_files, write_files
 from spacy_wsd.cli import main
 from spacy_wsd.corpora.marking import bare_copy
 from spacy_wsd.corpora.semcor import read_semcor
@@ -15,6 +16,13 @@ from spacy_wsd.lexicon.wordnet import read_wordnet
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "en" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -58,20 +66,32 @@ def benchmark_xml(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def train(tmp_path_factory, tiny_bert, inventory, reference):
-    """Train bert_wsd on the miniature corpus. Layers are named without `spacy-wsd.` and `.v1`."""
+def mini_inventory(tmp_path_factory, inventory):
     path = tmp_path_factory.mktemp("inventory") / "mini.inventory"
     path.write_bytes(inventory.to_bytes())
+    return str(path)
+
+
+@pytest.fixture(scope="session")
+def train(tiny_bert, mini_inventory, reference):
+    """Train bert_wsd on the miniature corpus.
+
+    A layer is its name without `spacy-wsd.` and `.v1`, or a pair of that and its settings.
+    """
 
     def train(nlp=None, encoder=None, steps=100, initialize=None, **layers):
         fix_random_seed(0)
         nlp = nlp or spacy.blank("en")
-        model = {role: {"@layers": f"spacy-wsd.{name}.v1"} for role, name in layers.items()}
+        model = {}
+        for role, layer in layers.items():
+            name, settings = (layer, {}) if isinstance(layer, str) else layer
+            model[role] = {"@layers": f"spacy-wsd.{name}.v1", **settings}
         if layers.get("head") == "GlossHead":
             model["head"].update(gloss_encoder=tiny_bert, width=16, hidden_width=16)
         model["encoder"] = encoder or {"name": tiny_bert}
         nlp.add_pipe("bert_wsd", config={"pretrained": None, "model": model})
-        nlp.config["initialize"]["components"]["bert_wsd"] = initialize or {"inventory": str(path)}
+        start = initialize or {"inventory": mini_inventory}
+        nlp.config["initialize"]["components"]["bert_wsd"] = start
         examples = [Example(bare_copy(reference, nlp.vocab), reference)]
         optimizer = nlp.initialize(lambda: examples)
         optimizer.learn_rate = 0.01
@@ -91,6 +111,13 @@ def tiny_nlp(train):
 def tiny_model(tmp_path_factory, tiny_nlp):
     folder = tmp_path_factory.mktemp("pipeline")
     tiny_nlp.to_disk(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def exported(tmp_path_factory, tiny_nlp):
+    folder = tmp_path_factory.mktemp("exported") / "tiny"
+    write_files(folder, to_files(tiny_nlp.get_pipe("bert_wsd").bundle))
     return str(folder)
 
 

@@ -10,6 +10,8 @@ from spacy.tokens import Doc
 from spacy_wsd import kinds_of
 from spacy_wsd.pretrained import FOLDER
 
+pytestmark = pytest.mark.slow
+
 RIVERSIDE, LENDER = "bank%1:17:01::", "bank%1:14:00::"
 BANKS = "She left the bank with a loan and sat on the bank of the river."
 

@@ -1,5 +1,7 @@
 """The `spacy-wsd` command."""
 
+import sys
+
 import typer
 
 from . import concepts
@@ -16,5 +18,11 @@ for command in (annotate, predict, evaluate, convert, check, train, similarity):
 app.add_typer(concepts.app, name="concepts")
 
 
-def main() -> None:
+def main(*command: str) -> None:
+    """command: For `python -m spacy_wsd.workflow` and `.replication`, whose imports are slow."""
+    if command:
+        from .research import add_commands
+
+        add_commands(app)
+        sys.argv[1:1] = command
     run(app)

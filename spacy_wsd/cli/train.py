@@ -4,16 +4,17 @@ import re
 import sys
 from itertools import takewhile
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ..errors import WSDError
-from ..own_model.config import VARIANTS, make_config
-from ..own_model.data import ENOUGH_EXAMPLES, Data, hold_out
-from ..own_model.run import package_pipeline, train_pipeline
+from ..files import protect_inputs
 from ..pipeline.loading import use_device
 from .common import GpuOption
+
+if TYPE_CHECKING:
+    from ..training.own_data import Data
 
 DataArgument = Annotated[
     Path, Argument(help="CSV or JSON Lines with text, start, end and sense; or a lexical sample.")
@@ -23,7 +24,9 @@ LangOption = Annotated[
 ]
 
 
-def _checked(path: Path, lang: str | None, skip_bad_rows: bool) -> Data:
+def _checked(path: Path, lang: str | None, skip_bad_rows: bool) -> "Data":
+    from ..training.own_data import Data
+
     data = Data.read(path, lang)
     print(*data.problems, *data.report(), sep="\n", file=sys.stderr)
     if data.problems and not (skip_bad_rows and data.docs):
@@ -56,7 +59,7 @@ def train(
         Path | None, Option(help="Examples to score on. By default, a fifth are held out first.")
     ] = None,
     name: Annotated[str, Option(help="The package is called LANG_NAME.")] = "senses",
-    variant: Annotated[str, Option(help=f"One of {', '.join(VARIANTS)}.")] = "simple",
+    variant: Annotated[str, Option(help="One of 1nn, simple, lw, glu, glu-lw.")] = "simple",
     context: Annotated[str, Option(help="packed, 1sent or 1sent+1sur.")] = "packed",
     epochs: Annotated[int, Option(min=1, help="Passes over the examples.")] = 10,
     seed: int = 0,
@@ -67,13 +70,19 @@ def train(
     gpu_id: GpuOption = -1,
 ) -> None:
     """Train, evaluate and package a pipeline for your own words and labels."""
+    from ..training.own_data import ENOUGH_EXAMPLES, hold_out
+    from ..training.own_model import OUTPUTS, package_pipeline, train_pipeline
+    from ..training.variants import own_data_config
+
     if not re.fullmatch(r"[a-z0-9]+(_[a-z0-9]+)*", name):
         raise WSDError(f"--name {name!r} is no package name. Use a to z, digits and underscores.")
     _require_own_folder(output)
+    for written in OUTPUTS:
+        protect_inputs(output / written, [data, dev, encoder])
     use_device(gpu_id)
     docs = _checked(data, lang, skip_bad_rows).docs
     lang = lang or docs[0].lang_
-    config = make_config(lang, encoder, context, variant, seed, output)
+    config = own_data_config(lang, encoder, context, variant, seed, output)
     if dev:
         held_out = _checked(dev, lang, skip_bad_rows).docs
     else:

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import srsly
 
+from ..cache import cached
 from ..errors import WSDError
-from ..files import atomic, digest, file_digest, user_cache
+from ..files import digest, file_digest, user_cache
 
 DEFAULT_ENCODER = "google-bert/bert-base-cased"
 DEFAULT_REVISION = "cd5ef92a9fb2f889e972770a36d4ed042daf221e"
@@ -82,17 +83,19 @@ class Checkpoint:
         """Unpack a saved encoder into the cache, so that its weights need not stay in memory."""
         folder = user_cache("encoders", digest(saved["digest"]))
         for name, content in saved["files"].items():
-            path = folder / Path(name).name
-            if not path.exists():
-                with atomic(path) as scratch:
-                    scratch.write_bytes(content)
+            write, check = partial(Path.write_bytes, data=content), partial(_require, content)
+            cached(folder / Path(name).name, write, check)
         checkpoint = cls(saved["name"], saved["revision"], folder)
         if checkpoint.digest != saved["digest"]:
             raise WSDError(
-                f"The saved encoder {saved['name']} is damaged. "
-                f"Delete {folder}, and install or copy the pipeline again."
+                f"The saved encoder {saved['name']} is damaged. Install or copy the pipeline again."
             )
         return checkpoint
+
+
+def _require(content: bytes, path: Path) -> None:
+    if path.read_bytes() != content:
+        raise OSError(f"{path} does not hold what was written to it.")
 
 
 def fetch_checkpoint(name: str, revision: str | None = None) -> Checkpoint:
@@ -101,17 +104,21 @@ def fetch_checkpoint(name: str, revision: str | None = None) -> Checkpoint:
         return _require_whole(Checkpoint(name, None, Path(name).resolve()))
     if name == DEFAULT_ENCODER:
         revision = revision or DEFAULT_REVISION
+
+    def write_receipt(path: Path) -> None:
+        folder = _download(name, revision)
+        checkpoint = _require_whole(Checkpoint(name, folder.name, folder))
+        srsly.write_json(path, [str(file) for file in checkpoint.files])
+
+    def read_receipt(path: Path) -> Checkpoint:
+        files = [Path(file) for file in srsly.read_json(path)]
+        for file in files:
+            file.stat()  # It raises if the Hub's cache was emptied.
+        return Checkpoint(name, files[0].parent.name, files[0].parent)
+
     # The Hub's cache cannot tell an interrupted snapshot from a whole one. The receipt can.
     receipt = user_cache("downloads", f"{digest(name, revision)}.json")
-    if receipt.exists():
-        files = [Path(path) for path in srsly.read_json(receipt)]
-        if all(path.exists() for path in files):
-            return Checkpoint(name, files[0].parent.name, files[0].parent)
-    folder = _download(name, revision)
-    checkpoint = _require_whole(Checkpoint(name, folder.name, folder))
-    with atomic(receipt) as scratch:
-        srsly.write_json(scratch, [str(path) for path in checkpoint.files])
-    return checkpoint
+    return cached(receipt, write_receipt, read_receipt)
 
 
 def _download(name: str, revision: str | None) -> Path:

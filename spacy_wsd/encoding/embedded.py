@@ -1,6 +1,6 @@
 """The encoder as a thinc layer of the component's own."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from spacy.tokens import Doc
@@ -28,9 +28,14 @@ class EmbeddedEncoder(Model):
     def __init__(self, encoder: Encoder):
         super().__init__("EmbeddedEncoder", _forward, attrs={"encoder": encoder})
 
+    def passages(
+        self, docs: Sequence[Doc], is_train: bool = False
+    ) -> Iterator[tuple[int, Passage]]:
+        return self(docs, is_train)[0]
+
 
 def _forward(
-    model: Model, docs: list[Doc], is_train: bool
+    model: Model, docs: Sequence[Doc], is_train: bool
 ) -> tuple[Iterator[tuple[int, Passage]], Callable]:
     return model.attrs["encoder"].passages(docs), lambda d_passages: []
 

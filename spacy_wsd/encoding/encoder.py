@@ -1,6 +1,7 @@
 """The frozen encoder: Docs in, vectors out, one window at a time."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +11,11 @@ from spacy.tokens import Doc
 from ..errors import WSDError, require_choice
 from ..files import digest
 from ..parallel import map_ahead
+from .adapters import Adapters
 from .checkpoint import DEFAULT_ENCODER, Checkpoint, fetch_checkpoint
-from .passage import Passage
+from .passage import EncoderIdentity, Passage
 from .pieces import MAX_TOKEN_PIECES, PieceTokenizer
-from .runtimes import RUNTIMES, Int8Runtime, Runtime, TorchRuntime, precision
+from .runtimes import RUNTIMES, Int8Runtime, Runtime, TorchRuntime, current_device, precision
 from .windows import CONTEXTS, Window, make_windows, sentences
 
 Encoded = tuple[int, Window, list[numpy.ndarray]]
@@ -43,6 +45,8 @@ class Encoder:
         self.context = context
         self.window = window
         self.runtime_name = runtime
+        self.adapters: Adapters | None = None  # Merged into the weights when those load.
+        self._first_device = current_device()
 
     def __getstate__(self) -> dict[str, Any]:
         return {k: v for k, v in vars(self).items() if k not in ("tokenizer", "runtime")}
@@ -57,9 +61,29 @@ class Encoder:
 
     @cached_property
     def runtime(self) -> Runtime:
-        if precision(self.runtime_name) == "int8":
-            return Int8Runtime(self.checkpoint)
-        return TorchRuntime(self.checkpoint)
+        changes = self.adapters.factors() if self.adapters else {}
+        if self.precision == "int8":
+            return Int8Runtime(self.checkpoint, changes)
+        return TorchRuntime(self.checkpoint, changes, self.device)
+
+    @property
+    def device(self) -> str:
+        """thinc's choice of a GPU holds for one thread, so the one that built this counts too."""
+        return current_device() if self._first_device == "cpu" else self._first_device
+
+    @property
+    def precision(self) -> str:
+        return precision(self.runtime_name, self.device)
+
+    def adapt(self, adapters: Adapters | None) -> None:
+        if adapters is not self.adapters:
+            self.adapters = adapters
+            vars(self).pop("runtime", None)
+
+    def unadapted(self) -> "Encoder":
+        plain = copy(self)
+        plain.adapt(None)
+        return plain
 
     def use(self, checkpoint: Checkpoint) -> None:
         """Replace the encoder's files, as when a saved pipeline is loaded."""
@@ -69,15 +93,15 @@ class Encoder:
             vars(self).pop(loaded, None)
 
     @property
-    def identity(self) -> dict[str, Any]:
-        """What a head records of the encoder that it was trained on."""
+    def identity(self) -> EncoderIdentity:
         found = self.checkpoint
         return {"name": found.name, "revision": found.revision, "weights": found.weights_digest}
 
     @property
     def fingerprint(self) -> str:
         """Identifies all that decides the vectors of a given window."""
-        return digest(self.checkpoint.digest, precision(self.runtime_name))
+        changes = [self.adapters.factors()] if self.adapters else []
+        return digest(self.checkpoint.digest, self.precision, *changes)
 
     def windows(self, doc: Doc) -> Iterator[Window]:
         tokenizer = self.tokenizer
@@ -89,20 +113,25 @@ class Encoder:
 
     def encode(self, docs: Iterable[Doc]) -> Iterator[Encoded]:
         """For each window: its Doc's index, itself, and per layer its own pieces' vectors."""
-        return self.run((i, window) for i, doc in enumerate(docs) for window in self.windows(doc))
+        jobs = ((i, window) for i, doc in enumerate(docs) for window in self.windows(doc))
+        for index, window, layers in self.run(jobs):
+            own = window.own
+            yield index, window, [layer[own] for layer in layers]
 
     def run(self, jobs: Iterable[tuple[int, Window]]) -> Iterator[Encoded]:
+        """Each job with, per layer, the vectors of all of its window's pieces."""
         runtime = self.runtime
 
         def run_one(job: tuple[int, Window]) -> Encoded:
             index, window = job
-            own = window.own
             layers = runtime(numpy.array([window.ids], "int64"))
-            return index, window, [layer[0, own] for layer in layers]
+            return index, window, [layer[0] for layer in layers]
 
         return map_ahead(run_one, jobs, runtime.parallel_calls)
 
-    def passages(self, docs: Iterable[Doc]) -> Iterator[tuple[int, Passage]]:
+    def passages(
+        self, docs: Iterable[Doc], is_train: bool = False
+    ) -> Iterator[tuple[int, Passage]]:
         """For each window: its Doc's index, and its tokens' vectors."""
         identity = self.identity
         for index, window, layers in self.encode(docs):

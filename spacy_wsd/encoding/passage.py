@@ -1,13 +1,22 @@
-"""The encoder's vectors for a stretch of tokens."""
+"""The encoder's vectors for a stretch of tokens, and what every form of encoder offers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, TypedDict
 
 import numpy
+from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
 _OPS: Any = NumpyOps()
+
+
+class EncoderIdentity(TypedDict):
+    """What a model records of the encoder that it was trained on."""
+
+    name: str
+    revision: str | None
+    weights: str  # A hash of its weights, without adapters.
 
 
 @dataclass(frozen=True)
@@ -16,9 +25,9 @@ class Passage:
     summary: numpy.ndarray  # (tokens, width): the mean of all layers, for the suggester.
     layers: numpy.ndarray  # (rows, layers, width)
     rows: numpy.ndarray  # (tokens,): each token's row in `layers`, or -1 if it has none.
-    encoder: dict[str, Any] | None = (
-        None  # Its identity. The cache's file names vouch for it there.
-    )
+    encoder: EncoderIdentity | None = None  # In the cache, the file's name vouches for it.
+    # From a tuned encoder in training: takes the gradients of `summary` and `layers`.
+    backprop: Callable[[numpy.ndarray, numpy.ndarray], None] | None = None
 
     @property
     def end(self) -> int:
@@ -26,7 +35,11 @@ class Passage:
 
     @classmethod
     def from_pieces(
-        cls, start: int, layers: Sequence[numpy.ndarray], lengths: Any, encoder: dict[str, Any]
+        cls,
+        start: int,
+        layers: Sequence[numpy.ndarray],
+        lengths: Sequence[int] | numpy.ndarray,
+        encoder: EncoderIdentity | None = None,
     ) -> "Passage":
         """Average each token's pieces. `layers` holds an array (pieces, width) per layer."""
         counts = numpy.asarray(lengths, "int32")
@@ -48,3 +61,13 @@ class Passage:
             if len(rows) > 1:
                 pooled[i] = self.layers[list(rows)].mean(axis=0, dtype="float32")
         return pooled
+
+
+class PassageEncoder(Protocol):
+    """Its forms: `Encoder` (int8 or torch), `TunedEncoder` and `CachedEncoder`."""
+
+    def passages(
+        self, docs: Sequence[Doc], is_train: bool = False
+    ) -> Iterator[tuple[int, Passage]]:
+        """A Doc's index and a passage of it, lazily. Each Doc's passages come in order."""
+        ...

@@ -1,4 +1,4 @@
-"""Turn a checkpoint into an int8 ONNX graph: `python -m ...quantize FOLDER OUTPUT`.
+"""Turn a checkpoint into an int8 ONNX graph: `python -m ...quantize FOLDER ADAPTERS OUTPUT`.
 
 This runs in a process of its own, which takes the exporter's memory and logging away with it.
 """
@@ -14,7 +14,9 @@ import torch
 from onnx.helper import make_node
 from onnx.numpy_helper import from_array
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from safetensors.numpy import load_file
 
+from .adapters import merge
 from .checkpoint import Checkpoint
 
 _LEAST_COSINE = 0.9
@@ -57,9 +59,11 @@ def _scale_rows(graph: onnx.GraphProto) -> None:
     graph.node.extend(nodes)
 
 
-def quantize(folder: Path, output: Path) -> None:
+def quantize(folder: Path, adapters: Path, output: Path) -> None:
     checkpoint = Checkpoint(folder.name, None, folder)
-    model = _HiddenLayers(checkpoint.load_torch(attn_implementation="eager")).eval()
+    eager = checkpoint.load_torch(attn_implementation="eager")
+    model = _HiddenLayers(merge(eager, load_file(adapters))).eval()
+    del eager
     ids = torch.arange(24)[None] * 97 % (checkpoint.config.vocab_size - 5) + 5
     with tempfile.TemporaryDirectory() as scratch, torch.no_grad():
         exported = str(Path(scratch, "float32.onnx"))
@@ -92,4 +96,4 @@ def quantize(folder: Path, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    quantize(Path(sys.argv[1]), Path(sys.argv[2]))
+    quantize(*map(Path, sys.argv[1:]))

@@ -3,13 +3,19 @@
 import os
 import subprocess
 import sys
-from typing import Protocol
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Any, Protocol
 
 import numpy
+from safetensors.numpy import save_file
 from thinc.api import get_torch_default_device
 
+from ..cache import cached
 from ..errors import WSDError
-from ..files import atomic, user_cache
+from ..files import digest, user_cache
+from .adapters import Factors, merge
 from .checkpoint import Checkpoint
 
 RUNTIMES = ("auto", "int8", "torch")
@@ -32,47 +38,68 @@ def thread_count() -> int:
     return int(value)
 
 
-def precision(runtime: str) -> str:
-    """The arithmetic that a `runtime` setting means on the current device."""
-    on_cpu = get_torch_default_device().type == "cpu"
-    if runtime == "int8" or (runtime == "auto" and on_cpu):
+def current_device() -> str:
+    return str(get_torch_default_device())
+
+
+def precision(runtime: str, device: str) -> str:
+    """The arithmetic that a `runtime` setting means on a device."""
+    if runtime == "int8" or (runtime == "auto" and device == "cpu"):
         return "int8"
-    return "float32" if on_cpu else "float16"
+    return "float32" if device == "cpu" else "float16"
+
+
+def _prepare_graph(checkpoint: Checkpoint, changes: Factors, path: Path) -> None:
+    print(f"Preparing {checkpoint.name} for the CPU, once.", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as scratch:
+        save_file(changes, adapters := Path(scratch, "adapters.safetensors"))
+        command = [sys.executable, "-m", f"{__package__}.quantize"]
+        result = subprocess.run(
+            [*command, checkpoint.folder, adapters, path], capture_output=True, text=True
+        )
+    if result.returncode:
+        cause = result.stderr.strip().rpartition("\n")[2]
+        raise WSDError(
+            f"Cannot prepare {checkpoint.name} for int8: {cause}. "
+            'Set the encoder\'s runtime = "torch".'
+        )
+
+
+def _open_graph(path: Path) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    # Calls run side by side. That beats threads within a call, and it survives a fork.
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(
+        path,
+        options,
+        providers=["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # Slower than the two steps that it fuses.
+    )
 
 
 class Int8Runtime:
-    """ONNX Runtime, on a graph that is prepared once per encoder and then cached."""
+    """ONNX Runtime, on a graph that is prepared once per encoder and adapters, and then cached."""
 
-    def __init__(self, checkpoint: Checkpoint):
-        import onnxruntime
-
-        graph = user_cache("int8", f"{checkpoint.digest}.v{_GRAPH_VERSION}.onnx")
-        if not graph.exists():
-            print(f"Preparing {checkpoint.name} for the CPU, once.", file=sys.stderr)
-            with atomic(graph) as scratch:
-                command = [sys.executable, "-m", f"{__package__}.quantize"]
-                result = subprocess.run(
-                    [*command, checkpoint.folder, scratch], capture_output=True, text=True
-                )
-                if result.returncode:
-                    cause = result.stderr.strip().rpartition("\n")[2]
-                    raise WSDError(
-                        f"Cannot prepare {checkpoint.name} for int8: {cause}. "
-                        'Set the encoder\'s runtime = "torch".'
-                    )
+    def __init__(self, checkpoint: Checkpoint, changes: Factors):
+        name = digest(checkpoint.digest, changes) if changes else checkpoint.digest
+        graph = user_cache("int8", f"{name}.v{_GRAPH_VERSION}.onnx")
         self.parallel_calls = thread_count()
-        options = onnxruntime.SessionOptions()
-        # Calls run side by side. That beats threads within a call, and it survives a fork.
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            graph,
-            options,
-            providers=["CPUExecutionProvider"],
-            disabled_optimizers=["SkipLayerNormFusion"],  # Slower than the two steps that it fuses.
-        )
+        prepare = partial(_prepare_graph, checkpoint, changes)
+        self._session = cached(graph, prepare, _open_graph, exclusive=True)
 
     def __call__(self, ids: numpy.ndarray) -> list[numpy.ndarray]:
         return self._session.run(None, {"ids": ids})
+
+
+def set_torch_threads() -> None:
+    import torch
+
+    torch.set_num_threads(thread_count())
+    # OpenMP's threads do not survive a fork, and a child that waits for them hangs.
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 class TorchRuntime:
@@ -80,15 +107,13 @@ class TorchRuntime:
 
     parallel_calls = 1
 
-    def __init__(self, checkpoint: Checkpoint):
+    def __init__(self, checkpoint: Checkpoint, changes: Factors, device: str):
         import torch
 
-        torch.set_num_threads(thread_count())
-        # OpenMP's threads do not survive a fork, and a child that waits for them hangs.
-        if hasattr(os, "register_at_fork"):
-            os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
-        self._device = get_torch_default_device()
-        self._model = checkpoint.load_torch().to(self._device, getattr(torch, precision("torch")))
+        set_torch_threads()
+        self._device = device
+        model = merge(checkpoint.load_torch(), changes)
+        self._model = model.to(device, getattr(torch, precision("torch", device)))
 
     def __call__(self, ids: numpy.ndarray) -> list[numpy.ndarray]:
         import torch

@@ -3,7 +3,7 @@
 This is the one module that relies on spacy-transformers' internals.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, groupby
 from typing import Any
 from weakref import WeakValueDictionary
@@ -76,6 +76,16 @@ def _init_shared(model: Model, X: Any = None, Y: Any = None) -> None:
     model.set_dim("nO", model.attrs["encoder"].checkpoint.config.hidden_size)
 
 
+def _embedded_copy(shared: Model, listener: Model, transformer: Any) -> Model:
+    """What `nlp.replace_listeners` puts in a listener's place."""
+    if not isinstance(listener, EncoderListener):
+        raise WSDError(
+            "Only bert_wsd can take a copy of spacy-wsd.SharedEncoder.v1. Load the pipeline again, "
+            "and let other components listen to it: it is frozen, so none disturbs another."
+        )
+    return EmbeddedEncoder(shared.attrs["encoder"])
+
+
 def build_shared_encoder(
     name: str | None = None,
     revision: str | None = None,
@@ -84,7 +94,8 @@ def build_shared_encoder(
     runtime: str = "auto",
 ) -> Model:
     """A frozen model for the `transformer` component, with the embedded encoder's settings."""
-    attrs = {"encoder": Encoder(name, revision, context, window, runtime)}
+    encoder = Encoder(name, revision, context, window, runtime)
+    attrs = {"encoder": encoder, "replace_listener": _embedded_copy}
     return Model(
         "SharedEncoder", _forward_shared, init=_init_shared, dims={"nO": None}, attrs=attrs
     )
@@ -106,6 +117,11 @@ class EncoderListener(TransformerListener):
             for passage in _passages(doc, data)
         )
         return passages, lambda d_passages: []
+
+    def passages(
+        self, docs: Sequence[Doc], is_train: bool = False
+    ) -> Iterator[tuple[int, Passage]]:
+        return self(list(docs), is_train)[0]
 
 
 def _passages(doc: Doc, data: TransformerData | None) -> Iterator[Passage]:

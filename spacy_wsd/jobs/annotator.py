@@ -76,7 +76,7 @@ class Annotator:
         job, nlp = self.job, self.nlp
         glossary = job.glossary and file_digest(job.glossary)
         settings = asdict(job) | {"model": None, "glossary": glossary, "gpu_id": job.gpu_id >= 0}
-        weights = _folder_digests(nlp.path) if nlp.path else self._component.weights.digest()
+        weights = _folder_digests(nlp.path) if nlp.path else self._component.bundle.digest()
         return digest(
             settings, nlp.config.to_str(), weights, version("spacy-wsd"), version("spacy")
         )

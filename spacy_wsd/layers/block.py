@@ -18,13 +18,26 @@ _PREDICTION_OPS = NumpyOps()
 class Block(Model):
     """A thinc layer that can be rebuilt from `config` and the arrays of `state()`.
 
+    A sublayer that has parameters must be among its `refs`, since that is their name on disk.
+
     Blocks always run on the CPU. They are a small share of the work, and that way a GPU changes
     nothing but the encoder.
     """
 
-    def __init__(self, registered_name: str, settings: dict[str, Any], forward: Callable, **kwargs):  # type: ignore[no-untyped-def]
+    frozen = False  # Training leaves its parameters as they are.
+    input_learns = False  # The encoder is being tuned, and needs the gradient of the input.
+
+    def __init__(
+        self,
+        registered_name: str,
+        settings: dict[str, Any],
+        forward: Callable,
+        *,
+        version: int = 1,
+        **kwargs: Any,
+    ):
         super().__init__(registered_name, forward, **kwargs)
-        self.config = {"@layers": f"spacy-wsd.{registered_name}.v1", **settings}
+        self.config = {"@layers": f"spacy-wsd.{registered_name}.v{version}", **settings}
         self.arrays: dict[str, Array] = {}  # State that no gradient changes.
         for node in self.walk():
             node.ops = _PREDICTION_OPS
@@ -36,23 +49,41 @@ class Block(Model):
             node.ops = _TRAINING_OPS if is_train else _PREDICTION_OPS
         return super().__call__(X, is_train)
 
-    def state(self) -> dict[str, Array]:
-        params = {
-            f"{i}.{name}": node.get_param(name)
-            for i, node in enumerate(self.walk())
+    def _parameter_places(self) -> dict[str, tuple[Model, str]]:
+        nodes = {"": self} | {f"{ref}.": self.get_ref(ref) for ref in self.ref_names}
+        return {
+            prefix + name: (node, name)
+            for prefix, node in nodes.items()
             for name in node.param_names
+        }
+
+    def parameters(self) -> dict[str, Array]:
+        """By name: its own, such as `prior`, and its sublayers', such as `hidden.W`."""
+        places = self._parameter_places().items()
+        return {
+            key: numpy.asarray(node.get_param(name))
+            for key, (node, name) in places
             if node.has_param(name)
         }
-        return {**params, **self.arrays}  # type: ignore[dict-item]
+
+    def state(self) -> dict[str, Array]:
+        return self.parameters() | self.arrays
 
     def load_state(self, state: dict[str, Array]) -> None:
-        nodes = list(self.walk())
+        places = self._parameter_places()
         for key, array in state.items():
-            index, dot, name = key.partition(".")
-            if dot:
-                nodes[int(index)].set_param(name, _PREDICTION_OPS.asarray(array, dtype="float32"))
+            if key in places:
+                node, name = places[key]
+                node.set_param(name, _PREDICTION_OPS.asarray(array.astype("float32")))
             else:
                 self.arrays[key] = array
+
+    def start_from(self, other: "Block") -> bool:
+        """Take over a trained layer's state if it fits this one's settings, and say if it did."""
+        sizes = [key for key in self.config if key == "@layers" or key.endswith("width")]
+        if fits := all(self.config[key] == other.config.get(key) for key in sizes):
+            self.load_state(other.state())
+        return fits
 
     def learn_scaling(self, sample: Array) -> None:
         self.arrays["mean"] = sample.mean(axis=0, dtype="float32")
@@ -72,6 +103,7 @@ class Choices:
     lengths: Array  # (targets,): how many candidates each has.
     gold: Array | None = None  # (candidates,): whether each is right. Only in training.
     running_text: Array | None = None  # (targets,): False for a dictionary's examples.
+    soft: Array | None = None  # (candidates,): a teacher's probabilities, or zeros for none.
 
     @property
     def owners(self) -> Array:

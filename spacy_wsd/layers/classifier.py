@@ -1,31 +1,99 @@
-"""The component's model: encoder, layer mix, gate and head."""
+"""The component's one model: encoder, adapters, suggester, layer mix, gate and head."""
 
-from collections.abc import Callable, Iterator
-from itertools import chain
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
+import numpy
+from spacy.tokens import Doc
 from thinc.api import Model, Optimizer
 
+from ..encoding.adapters import Adapters
+from ..encoding.cached import CachedEncoder
 from ..encoding.embedded import EmbeddedEncoder
 from ..encoding.encoder import Encoder
+from ..encoding.passage import Passage, PassageEncoder
 from ..errors import WSDError
+from ..lexicon.lexelts import POS, split_lexelt
+from ..targets.features import OptionFinder
+from ..targets.suggester import Suggester
+from ..targets.target import Target
 from .block import Array, Block, Choices, Head
+from .choices import make_choices
+from .learning import score_lessons
 
-BLOCKS = ("mix", "gate", "head")
+if TYPE_CHECKING:
+    from ..bundle.model import Bundle
+    from ..encoding.tuned import TunedEncoder
+
+SENSE_LAYERS = ("mix", "gate", "head")
+
+
+class Scored(NamedTuple):
+    """The model's output for one passage."""
+
+    doc: int
+    passage: Passage
+    targets: Sequence[Target]
+    places: list[int]  # The targets that `choices` is about.
+    choices: Choices
+    scores: Array  # (candidates,)
 
 
 class SenseClassifier(Model):
-    """Model[Choices, Floats1d]. The suggester works between its encoder and its other layers."""
+    """Model[Sequence[tuple[Doc, Lesson]], dict[str, Answers]] in training: see learning.py.
+
+    At prediction the targets are not given, and `read` goes through the Docs window by window.
+    """
+
+    bundle: "Bundle"
 
     def __init__(self, encoder: Model, blocks: dict[str, Block]):
-        super().__init__("SenseClassifier", _forward, layers=[encoder], refs={"encoder": encoder})
-        self.blocks: dict[str, Block] = {}
-        self.set_blocks(blocks)
+        refs = {"encoder": encoder}
+        super().__init__("SenseClassifier", score_lessons, layers=[encoder], refs=dict(refs))
+        self.tuned: TunedEncoder | None = None
+        self._in_training = False
+        self._set_blocks(blocks)
 
-    def set_blocks(self, blocks: dict[str, Block]) -> None:
-        self.blocks = {name: blocks[name] for name in BLOCKS if name in blocks}
-        self.layers[1:] = self.blocks.values()
-        for name, block in self.blocks.items():
-            self.set_ref(name, block)
+    def _set_blocks(self, blocks: dict[str, Block]) -> None:
+        self.blocks = blocks
+        self.layers[1:] = blocks.values()
+        for role, block in blocks.items():
+            self.set_ref(role, block)
+
+    def use(self, bundle: "Bundle", frozen: Collection[str] = (), tune: bool = False) -> None:
+        """Take a bundle's layers.
+
+        frozen (Collection[str]): The roles that training leaves alone.
+        tune (bool): Whether training reaches the bundle's adapters.
+        """
+        self.bundle = bundle
+        vars(self).pop("finder", None)
+        self._set_blocks(bundle.blocks)
+        adapters = bundle.blocks.get("adapters")
+        encoder: Encoder | None = self.get_ref("encoder").attrs.get("encoder")
+        self.tuned, self._in_training = None, False
+        if encoder is None and adapters is not None:
+            raise WSDError(
+                "This model tunes its encoder, which a shared transformer cannot follow. Give "
+                "bert_wsd an encoder of its own: spacy-wsd.Encoder.v1."
+            )
+        if encoder is not None:
+            if encoder.name is None:
+                encoder.name, encoder.revision = bundle.encoder["name"], bundle.encoder["revision"]
+            encoder.adapt(adapters if isinstance(adapters, Adapters) else None)
+            if tune and encoder.adapters is not None:
+                from ..encoding.tuned import TunedEncoder
+
+                self.tuned = TunedEncoder(encoder, encoder.adapters)
+        for role, block in self.blocks.items():
+            block.frozen = role in frozen or (role == "adapters" and not tune)
+            block.input_learns = self.tuned is not None
+
+    @cached_property
+    def finder(self) -> OptionFinder:
+        return OptionFinder(self.bundle.inventory)
 
     @property
     def head(self) -> Head:
@@ -34,30 +102,72 @@ class SenseClassifier(Model):
             raise WSDError(f"{head.name} is not a head. Name one, such as spacy-wsd.GlossHead.v1.")
         return head
 
-    def fit(self, batches: Iterator[Choices]) -> None:
-        """Initialize the layers from the training data."""
-        first = next(batches, None)
-        if first is None:
-            raise WSDError("The training data has no sense of a polysemous word. Add some.")
-        mix, gate = self.blocks["mix"], self.blocks["gate"]
-        mix.initialize(X=first.vectors)
-        gate.initialize(X=mix.predict(first.vectors))
-        mixed = (
-            batch.with_vectors(gate.predict(mix.predict(batch.vectors)))
-            for batch in chain([first], batches)
-        )
-        self.head.fit(first.inventory, mixed)
+    @property
+    def suggester(self) -> Suggester:
+        suggester = self.blocks.get("suggester")
+        if not isinstance(suggester, Suggester):
+            raise WSDError("This model has no suggester to find targets. Mark them, or train one.")
+        return suggester
+
+    def passages(
+        self, docs: Sequence[Doc], is_train: bool = False
+    ) -> Iterator[tuple[int, Passage]]:
+        # Once the adapters have begun to move, a graph with them merged in would be out of date.
+        self._in_training |= is_train
+        layer: PassageEncoder = self.get_ref("encoder")  # type: ignore[assignment]
+        live = self.tuned if self.tuned and self._in_training else layer
+        trained_on = self.bundle.encoder
+        for i, passage in CachedEncoder(live, self.tuned).passages(docs, is_train):
+            if passage.encoder and passage.encoder["weights"] != trained_on["weights"]:
+                raise WSDError(
+                    f"The model was trained on the encoder {trained_on['name']} (revision "
+                    f"{trained_on['revision']}), but its vectors come from other weights: "
+                    f"{passage.encoder['name']}. Use the first, or train it on the second."
+                )
+            yield i, passage
+
+    def score(self, choices: Choices, is_train: bool = False) -> tuple[Array, Callable]:
+        """A score for each candidate sense, from the mix, the gate and the head."""
+        mixed, backprop_mix = self.blocks["mix"](choices.vectors, is_train)
+        gated, backprop_gate = self.blocks["gate"](mixed, is_train)
+        scores, backprop_head = self.head(choices.with_vectors(gated), is_train)
+        return scores, lambda d_scores: backprop_mix(backprop_gate(backprop_head(d_scores)))
+
+    def read(
+        self,
+        docs: Sequence[Doc],
+        marked: Mapping[int, Sequence[Target]] | None = None,
+        pos: Collection[str] = POS,
+    ) -> Iterator[Scored]:
+        """Lazily, so that a long Doc costs no more memory than a window.
+
+        marked: By a Doc's index, its targets in order. Other Docs' are found by the suggester.
+        pos (Collection[str]): The parts of speech to keep of those that are found.
+        """
+        wanted = {"", *pos}
+        for i, passage in self.passages(docs):
+            if marked and i in marked:
+                start, end = (
+                    bisect_left(marked[i], token, key=lambda target: target.tokens[0])
+                    for token in (passage.start, passage.end)
+                )
+                targets = marked[i][start:end]
+            else:
+                texts = [token.text for token in docs[i][passage.start : passage.end]]
+                found = self.suggester.suggest(self.finder, texts, passage)
+                targets = [t for t in found if split_lexelt(t.lexelt)[1] in wanted]
+            places, choices = make_choices(self.bundle.inventory, passage, targets)
+            scores = self.score(choices)[0] if places else numpy.empty(0)
+            yield Scored(i, passage, targets, places, choices, scores)
+
+    def predict(self, docs: Sequence[Doc]) -> list[Array]:
+        """For each window of raw text, the scores of its targets' senses."""
+        return [scored.scores for scored in self.read(docs)]
 
     def finish_update(self, optimizer: Optimizer) -> None:
         for block in self.blocks.values():
-            block.finish_update(optimizer)
-
-
-def _forward(model: SenseClassifier, choices: Choices, is_train: bool) -> tuple[Array, Callable]:
-    mixed, backprop_mix = model.blocks["mix"](choices.vectors, is_train)
-    gated, backprop_gate = model.blocks["gate"](mixed, is_train)
-    scores, backprop_head = model.head(choices.with_vectors(gated), is_train)
-    return scores, lambda d_scores: backprop_mix(backprop_gate(backprop_head(d_scores)))
+            if not block.frozen:
+                block.finish_update(optimizer)
 
 
 def build_classifier(
@@ -65,14 +175,20 @@ def build_classifier(
     mix: Model | None = None,
     gate: Model | None = None,
     head: Model | None = None,
+    adapters: Model | None = None,
 ) -> Model:
-    """A layer that is left out is the pretrained model's, or in training the paper's Simple."""
+    """A layer that is left out is the pretrained model's, or in training the paper's Simple.
+
+    adapters (Model | None): With these, training tunes the encoder.
+    """
     blocks = {}
-    for name, block in zip(BLOCKS, (mix, gate, head), strict=True):
-        if isinstance(block, Block):
-            blocks[name] = block
+    for role, block in {"adapters": adapters, "mix": mix, "gate": gate, "head": head}.items():
+        if isinstance(block, Block) and isinstance(block, Adapters) == (role == "adapters"):
+            blocks[role] = block
         elif block is not None:
             raise WSDError(
-                f"The {name} {block.name!r} is not a spacy-wsd layer. Name one of those."
+                f"{block.name!r} is not a spacy-wsd layer for {role}. Name one of those."
             )
+    if encoder is not None and encoder.name == "SharedEncoder":  # As `replace_listeners` leaves it.
+        encoder = EmbeddedEncoder(encoder.attrs["encoder"])
     return SenseClassifier(encoder or EmbeddedEncoder(Encoder()), blocks)

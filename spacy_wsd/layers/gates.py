@@ -22,8 +22,9 @@ def build_glu(dropout: float = 0.1) -> Block:
 
     dropout (float): Applied to h in training.
     """
-    layers = [Linear(), Linear()]
-    return Block("GLU", {"dropout": dropout}, _forward_glu, init=_init_glu, layers=layers)
+    refs = {"shift": Linear(), "gate": Linear()}
+    settings, layers = {"dropout": dropout}, list(refs.values())
+    return Block("GLU", settings, _forward_glu, init=_init_glu, layers=layers, refs=refs)
 
 
 def _init_glu(model: Block, X: Array, Y: None = None) -> None:
@@ -34,8 +35,8 @@ def _init_glu(model: Block, X: Array, Y: None = None) -> None:
 def _forward_glu(model: Any, h: Array, is_train: bool) -> tuple[Array, Callable]:
     mask = model.ops.get_dropout_mask(h.shape, model.config["dropout"]) if is_train else 1
     h = h * mask
-    shift, backprop_shift = model.layers[0](h, is_train)
-    logits, backprop_logits = model.layers[1](h, is_train)
+    shift, backprop_shift = model.get_ref("shift")(h, is_train)
+    logits, backprop_logits = model.get_ref("gate")(h, is_train)
     value, gate = h + shift, model.ops.sigmoid(logits)
 
     def backprop(d_out: Array) -> Array:

@@ -14,11 +14,11 @@ from ..lexicon.inventory import Inventory
 from .block import Array, Choices, Head, find_rows
 from .prior import INITIAL_PRIOR, prior_features
 from .sense_features import SenseFeatures
-from .softmax import group_sums
+from .softmax import group_shares, group_sums
 
 _SAMPLE_BATCHES = 40
 _BARE_SHARE = 0.1  # How often training hides a synset's links, as a glossary's senses have none.
-_TABLE = ("synsets", "table", "table_scales", "centre")
+SENSE_TABLE = ("synsets", "table", "table_scales", "centre", "projection")  # Models can share it.
 
 
 class GlossHead(Head):
@@ -31,10 +31,14 @@ class GlossHead(Head):
 
     def __init__(self, settings: dict[str, Any], cache: Path):
         width = settings["width"]
-        network: Any = chain(Gelu(settings["hidden_width"]), Dropout(), Linear(width))
-        context: Model = chain(Dropout(), add(Linear(width), network))
+        direct, hidden, output = Linear(width), Gelu(settings["hidden_width"]), Linear(width)
+        network: Any = chain(hidden, Dropout(), output)
+        context: Model = chain(Dropout(), add(direct, network))
         params = {"prior": None, "projection": None}
-        super().__init__("GlossHead", settings, _forward, layers=[context], params=params)
+        refs = {"direct": direct, "hidden": hidden, "output": output}
+        super().__init__(
+            "GlossHead", settings, _forward, layers=[context], params=params, refs=refs
+        )
         self.cache = cache
         self.features: SenseFeatures | None = None
 
@@ -59,7 +63,7 @@ class GlossHead(Head):
     def share_table(self, other: "GlossHead") -> None:
         """Score against another head's rows, which then stay fixed."""
         state = other.state()
-        self.load_state({key: state[key] for key in (*_TABLE, "0.projection")})
+        self.load_state({key: state[key] for key in SENSE_TABLE})
         self.features = None
 
     def _project(self, features: SenseFeatures) -> tuple[Array, Array]:
@@ -140,7 +144,10 @@ def _contrast_gradient(model: Any, pairs: Array, choices: Choices, columns: Arra
     gold, owners = choices.gold, choices.owners
     assert gold is not None
     gradient = model.ops.softmax(pairs)
-    shares = gold / group_sums(gold * 1.0, choices.lengths)[owners]
+    shares = group_shares(gold * 1.0, choices.lengths)
+    if choices.soft is not None:
+        taught = group_sums(choices.soft, choices.lengths)[owners] > 0
+        shares = numpy.where(taught, group_shares(choices.soft, choices.lengths), shares)
     numpy.subtract.at(gradient, (owners, columns), shares.astype("float32"))
     return gradient / len(pairs)
 

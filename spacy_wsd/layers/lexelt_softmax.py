@@ -1,6 +1,7 @@
 """The paper's per-lexelt heads."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy
 from scipy.sparse import csr_array
@@ -9,14 +10,13 @@ from thinc.api import Optimizer
 from ..lexicon.inventory import Inventory
 from .block import Array, Choices, Head, find_rows
 
-_BLOCK_ROWS = 48
-
 
 class LexeltSoftmax(Head):
     """Equation 7: the scores W_lexelt h + b_lexelt, with a row for each sense seen in training.
 
-    All lexelts share one matrix, whose last column is the bias. An update is Adam on just the
-    rows that its batch scored: thinc's would visit every row, and keep moving the idle ones.
+    All lexelts share one matrix, whose last column is the bias. An update gives thinc's Adam
+    kernel just the rows that its batch scored. As one thinc parameter, every row would be visited
+    at every step, and the idle ones would keep moving.
     """
 
     def __init__(self) -> None:
@@ -50,15 +50,13 @@ class LexeltSoftmax(Head):
             numpy.add.at(gradient, inverse, gradients)
         b1, b2 = optimizer.b1, optimizer.b2
         steps[rows] += 1
-        # In blocks that stay in the processor's cache.
-        for start in range(0, len(rows), _BLOCK_ROWS):
-            block, g = rows[start : start + _BLOCK_ROWS], gradient[start : start + _BLOCK_ROWS]
-            first[block] = mean = b1 * first[block] + (1 - b1) * g
-            second[block] = square = b2 * second[block] + (1 - b2) * g * g
-            rate = (
-                optimizer.learn_rate * numpy.sqrt(1 - b2 ** steps[block]) / (1 - b1 ** steps[block])
-            )
-            weights[block] -= rate * mean / (numpy.sqrt(square) + optimizer.eps)
+        mean, square = first[rows], second[rows]
+        move = numpy.zeros_like(mean)
+        flat: Any = (array.ravel() for array in (move, gradient, mean, square))
+        self.ops.adam(*flat, b1, b2, optimizer.eps, optimizer.learn_rate)
+        first[rows], second[rows] = mean, square
+        move *= numpy.sqrt(1 - b2 ** steps[rows]) / (1 - b1 ** steps[rows])
+        weights[rows] += move
 
 
 def _forward(model: LexeltSoftmax, choices: Choices, is_train: bool) -> tuple[Array, Callable]:
@@ -73,7 +71,8 @@ def _forward(model: LexeltSoftmax, choices: Choices, is_train: bool) -> tuple[Ar
 
     def backprop(d_scores: Array) -> Array:
         d_products = csr_array((d_scores[known], (owners, places)), (len(inputs), len(used)))
-        model.gradients.append((used, d_products.T @ inputs))
+        if not model.frozen:
+            model.gradients.append((used, (d_products.T @ inputs).astype("float32", copy=False)))
         return (d_products @ weights)[:, :-1]
 
     return scores, backprop

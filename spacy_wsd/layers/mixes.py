@@ -1,6 +1,6 @@
 """Layer mixes: (targets, layers, width) to (targets, width).
 
-The encoder is frozen, so a mix passes no gradient back.
+The gradient of all those layers is large, so a mix passes it back only to a tuned encoder.
 """
 
 from collections.abc import Callable
@@ -24,13 +24,23 @@ def build_layer_means(groups: list[list[int]]) -> Block:
 
 
 def _forward_means(model: Block, layers: Array, is_train: bool) -> tuple[Array, Callable]:
-    means = []
+    groups = []
     for group in model.config["groups"]:
         if max(map(abs, group)) > layers.shape[1]:
             raise WSDError(f"The encoder has {layers.shape[1]} layers. Take {group} from those.")
-        indices = [number - 1 if number > 0 else number for number in group]
-        means.append(layers[:, indices].astype("float32", copy=False).mean(axis=1))
-    return numpy.hstack(means), lambda d_mixed: None
+        groups.append([number - 1 if number > 0 else number for number in group])
+    means = [layers[:, group].astype("float32", copy=False).mean(axis=1) for group in groups]
+
+    def backprop(d_mixed: Array) -> Array | None:
+        if not model.input_learns:
+            return None
+        d_layers = numpy.zeros(layers.shape, "float32")
+        for group, d_mean in zip(groups, numpy.hsplit(d_mixed, len(groups)), strict=True):
+            for index in group:
+                d_layers[:, index] += d_mean / len(group)
+        return d_layers
+
+    return numpy.hstack(means), backprop
 
 
 def build_layer_weighting() -> Block:
@@ -56,10 +66,14 @@ def _forward_weighting(model: Any, layers: Array, is_train: bool) -> tuple[Array
     layers = layers.astype("float32", copy=False)
     weights = layer_weights(model, layers)
 
-    def backprop(d_mixed: Array) -> None:
+    def backprop(d_mixed: Array) -> Array | None:
         d_weights = (layers @ d_mixed[:, :, None])[:, :, 0]
-        d_query = numpy.tensordot(model.ops.backprop_softmax(weights, d_weights), layers, 2)
+        d_logits = model.ops.backprop_softmax(weights, d_weights)
+        d_query = numpy.tensordot(d_logits, layers, 2)
         model.inc_grad("m", W_s @ d_query)
         model.inc_grad("W_s", numpy.outer(m, d_query))
+        if not model.input_learns:
+            return None
+        return weights[:, :, None] * d_mixed[:, None] + d_logits[:, :, None] * (m @ W_s)
 
     return numpy.einsum("tl,tlw->tw", weights, layers), backprop

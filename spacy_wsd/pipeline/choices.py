@@ -1,53 +1,14 @@
-"""From targets to the model's input, and from its scores to predictions."""
+"""From the model's scores to predictions."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy
 
-from ..encoding.passage import Passage
-from ..layers.block import Array, Choices
+from ..layers.block import Array
 from ..layers.softmax import group_softmax
 from ..lexicon.inventory import Inventory
 from ..targets.target import Target
 from .annotations import Prediction
-
-
-def make_choices(
-    inventory: Inventory, passage: Passage, targets: Sequence[Target]
-) -> tuple[list[int], Choices]:
-    """The places of the targets that are ambiguous and have a vector, and their candidates."""
-    places, groups, ranges = [], [], []
-    for place, target in enumerate(targets):
-        senses = inventory.candidates(target.lexelt)
-        if len(senses) > 1 and (rows := passage.rows_of(target.tokens)):
-            places.append(place)
-            groups.append(rows)
-            ranges.append(senses)
-    numbers = numpy.array([number for senses in ranges for number in senses], "int32")
-    lengths = numpy.array([len(senses) for senses in ranges], "int32")
-    return places, Choices(inventory, passage.pool(groups), numbers, lengths)
-
-
-def gold_choices(
-    inventory: Inventory, passage: Passage, targets: Sequence[Target], running_text: bool = True
-) -> tuple[list[int], Choices]:
-    """The same for training: the targets have their gold senses."""
-    places, choices = make_choices(inventory, passage, targets)
-    gold = [
-        inventory.sense_ids[number] in targets[place].senses
-        for place in places
-        for number in inventory.candidates(targets[place].lexelt)
-    ]
-    running = numpy.full(len(places), running_text)
-    return places, replace(choices, gold=numpy.array(gold, bool), running_text=running)
-
-
-def join_choices(parts: Iterable[Choices]) -> Choices:
-    first, *rest = parts
-    fields = ("vectors", "senses", "lengths", "gold", "running_text")
-    joined = {f: numpy.concatenate([getattr(part, f) for part in (first, *rest)]) for f in fields}
-    return replace(first, **joined)  # type: ignore[arg-type]
 
 
 def decide(

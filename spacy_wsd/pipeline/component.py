@@ -1,12 +1,10 @@
 """The `bert_wsd` component."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy
 import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -15,34 +13,39 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ..corpora.own_labels import has_own_labels, inventory_of_labels
-from ..encoding.cache import passages_of
+from ..bundle.files import (
+    ENCODER,
+    Files,
+    bundle_folder,
+    from_files,
+    read_files,
+    to_files,
+    write_files,
+)
+from ..bundle.model import Bundle
+from ..corpora.marking import gold_targets
 from ..encoding.embedded import EmbeddedEncoder
-from ..encoding.passage import Passage
-from ..encoding.shared import find_encoder
-from ..errors import WSDError
-from ..files import atomic
-from ..layers.block import Array, Choices
-from ..layers.classifier import SenseClassifier
+from ..errors import WSDError, require_choice
+from ..layers.block import Array, Block
+from ..layers.classifier import SENSE_LAYERS, SenseClassifier
+from ..layers.learning import Answers
 from ..layers.softmax import group_loss
 from ..lexicon.inventory import Inventory
-from ..lexicon.lexelts import parse_pos, split_lexelt
-from ..pretrained import shipped_inventory
-from ..targets.features import OptionFinder
+from ..lexicon.lexelts import parse_pos
 from ..targets.target import Target, marked_targets
+from .anchoring import realign
 from .annotations import Prediction, annotate
-from .choices import decide, join_choices, make_choices
+from .choices import decide
 from .extensions import require_extensions
-from .gold import Gold
-from .initialization import fit_weights
+from .meanings import remember
 from .user_senses import with_glossary, with_lexicon
-from .weights import FILES, Weights
 
 
 class BertWSD(TrainablePipe):
     """Finds the content words of a Doc and gives each a sense. docs/api.md has the settings."""
 
     hide_labels = True
+    model: SenseClassifier
 
     def __init__(
         self,
@@ -57,117 +60,100 @@ class BertWSD(TrainablePipe):
         pos: Sequence[str],
         threshold: float,
         scorer: Callable | None,
+        frozen: Sequence[str] = (),
     ):
         if not isinstance(model, SenseClassifier):
             raise WSDError("bert_wsd needs a model of architecture spacy-wsd.SenseClassifier.v1.")
+        if not (suggester is None or isinstance(suggester, Block)):
+            raise WSDError(f"{suggester.name!r} is no suggester. Name spacy-wsd.Suggester.v1.")
         if not 0 <= threshold <= 1:
             raise WSDError(f"threshold = {threshold} is no probability. Use a value from 0 to 1.")
+        for role in frozen:
+            require_choice("frozen layer", role, (*SENSE_LAYERS, "suggester", "adapters"))
         require_extensions("bert_wsd")
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.cfg = {"spans_key": spans_key, "targets_key": targets_key}
         self.pos = {parse_pos(name) for name in pos}
         self.threshold = threshold
-        self._pretrained = pretrained
-        self._configured: dict[str, Any] = dict(model.blocks)
-        if suggester is not None:
-            self._configured["suggester"] = suggester
-        self._weights: Weights | None = None
-        self._finder: OptionFinder | None = None
+        self.pretrained = pretrained
+        self.frozen = frozenset(frozen)
+        self.configured = model.blocks | ({} if suggester is None else {"suggester": suggester})
+        self.has_bundle = False
 
     @property
-    def weights(self) -> Weights:
-        """The trained layers. Unless training or loading has set them, the pretrained ones."""
-        if self._weights is None:
-            if self._pretrained is None:
-                raise WSDError(f"{self.name} has no weights. Train it, or set `pretrained`.")
-            weights = Weights.pretrained(self._pretrained)
-            for name, block in self._configured.items():
-                if block.config != weights.blocks[name].config:
-                    raise WSDError(
-                        f"The configured {name} is not that of the pretrained model "
-                        f"{self._pretrained!r}. Leave it out of the config, or train the component."
-                    )
-            self.weights = weights
-            return weights
-        return self._weights
+    def tunes(self) -> bool:
+        """Whether training reaches the encoder."""
+        return "adapters" in self.configured and "adapters" not in self.frozen
 
-    @weights.setter
-    def weights(self, weights: Weights) -> None:
-        self._weights, self._finder = weights, None
-        self.model.set_blocks(weights.blocks)
-        encoder = self._encoder_layer.attrs.get("encoder")
-        if encoder and encoder.name is None:
-            encoder.name, encoder.revision = weights.encoder["name"], weights.encoder["revision"]
+    @cached_property
+    def pretrained_bundle(self) -> Bundle:
+        if self.pretrained is None:
+            raise WSDError(f"{self.name} has no weights. Train it, or set `pretrained`.")
+        folder = bundle_folder(self.pretrained)
+        encoder = self.model.get_ref("encoder").attrs.get("encoder")
+        files = read_files(folder, encoder=encoder is not None and encoder.name is None)
+        self._load_encoder(files, str(folder))
+        return from_files(files, str(folder))
+
+    @property
+    def bundle(self) -> Bundle:
+        """The trained model. Unless training or loading has set it, the pretrained one."""
+        if not self.has_bundle:
+            pretrained = self.pretrained_bundle
+            for role, block in self.configured.items():
+                if role not in pretrained.blocks or block.config != pretrained.blocks[role].config:
+                    raise WSDError(
+                        f"The configured {role} is not that of the pretrained model "
+                        f"{self.pretrained!r}. Leave it out of the config, or train the component."
+                    )
+            self.bundle = pretrained
+        return self.model.bundle
+
+    @bundle.setter
+    def bundle(self, bundle: Bundle) -> None:
+        self.model.use(bundle, self.frozen, self.tunes)
+        self.has_bundle = True
+        remember(self.vocab, self.cfg["spans_key"], bundle.inventory)
+        vars(self).pop("pretrained_bundle", None)  # Training may change it from here on.
 
     @property
     def inventory(self) -> Inventory:
         """The senses that the component chooses among."""
-        return self.weights.inventory
-
-    @property
-    def _encoder_layer(self) -> Model:
-        return self.model.get_ref("encoder")
-
-    @property
-    def _suggester(self) -> Any:
-        return self.weights.blocks["suggester"]
-
-    @property
-    def _options(self) -> OptionFinder:
-        if self._finder is None:
-            self._finder = OptionFinder(self.inventory)
-        return self._finder
+        return self.bundle.inventory
 
     def add_senses(self, glossary: str | Path, *, replace: bool = False) -> None:
         """Add the senses of a CSV, TSV or JSON Lines glossary, with no training.
 
         replace (bool): The glossary's lexelts lose the senses that they had.
         """
-        self.weights = with_glossary(self.weights, Path(glossary), replace)
+        self.bundle = with_glossary(self.bundle, Path(glossary), replace)
 
     def use_lexicon(self, lexicon: Any) -> None:
         """Choose among the senses of a `wn.Wordnet`, or of the lexicon with this specifier."""
-        self.weights = with_lexicon(self.weights, lexicon)
-
-    def _passages(self, docs: list[Doc], is_train: bool) -> Iterator[tuple[int, Passage]]:
-        trained_on = self.weights.encoder
-        for i, passage in passages_of(docs, lambda rest: self._encoder_layer(rest, is_train)[0]):
-            if passage.encoder and passage.encoder["weights"] != trained_on["weights"]:
-                raise WSDError(
-                    f"{self.name} was trained on the encoder {trained_on['name']} (revision "
-                    f"{trained_on['revision']}), but its vectors come from other weights: "
-                    f"{passage.encoder['name']}. Use the first, or train it on the second."
-                )
-            yield i, passage
+        self.bundle = with_lexicon(self.bundle, lexicon)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Prediction]]:
         """Each Doc's targets and their senses. The Docs are not changed."""
-        docs = list(docs)
-        key = self.cfg["targets_key"]
-        marked = {
-            i: marked_targets(doc.spans[key], need_pos=not self.inventory.forms)
-            for i, doc in enumerate(docs)
-            if key in doc.spans
-        }
-        predictions: list[list[Prediction]] = [[] for _ in docs]
-        for i, passage in self._passages(docs, is_train=False):
-            if i in marked:
-                start, end = (
-                    bisect_left(marked[i], token, key=lambda target: target.tokens[0])
-                    for token in (passage.start, passage.end)
-                )
-                targets = marked[i][start:end]
-            else:
-                found = self._suggester.suggest(self._options, _texts(docs[i], passage), passage)
-                targets = [t for t in found if split_lexelt(t.lexelt)[1] in {"", *self.pos}]
-            predictions[i] += self._disambiguate(passage, targets)
-        return predictions
+        docs, key = list(docs), self.cfg["targets_key"]
+        marked = {}
+        for i, doc in enumerate(docs):
+            if key in doc.spans:
+                realign(doc.spans[key])
+                marked[i] = marked_targets(doc.spans[key], need_pos=not self.inventory.forms)
+        return self.answer(docs, marked)
 
-    def _disambiguate(self, passage: Passage, targets: list[Target]) -> list[Prediction]:
-        places, choices = make_choices(self.inventory, passage, targets)
-        scores = self.model.predict(choices) if places else numpy.empty(0)
-        scores = scores / self.weights.temperature
-        return decide(self.inventory, targets, places, scores, choices.lengths, self.threshold)
+    def answer(
+        self, docs: Sequence[Doc], marked: Mapping[int, Sequence[Target]]
+    ) -> list[list[Prediction]]:
+        """marked: By a Doc's index, its targets in order. The other Docs are raw text."""
+        bundle = self.bundle
+        predictions: list[list[Prediction]] = [[] for _ in docs]
+        for i, _, targets, places, choices, scores in self.model.read(docs, marked, self.pos):
+            scores = scores / bundle.temperature
+            predictions[i] += decide(
+                bundle.inventory, targets, places, scores, choices.lengths, self.threshold
+            )
+        return predictions
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Prediction]]) -> None:
         for doc, predictions in zip(docs, scores, strict=True):
@@ -181,37 +167,34 @@ class BertWSD(TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """Learn from a batch. The loss is the mean negative log-likelihood of its gold senses."""
+        """Learn from a batch.
+
+        The loss is the mean negative log-likelihood of the gold senses, plus the suggester's. That
+        one is also logged alone, under the component's name with `_suggester`.
+        """
+        from ..training.gold import lesson_of
+
         examples = list(examples)
         validate_examples(examples, "BertWSD.update")
+        key, inventory = self.cfg["spans_key"], self.inventory
+        lessons = [(example.predicted, lesson_of(example, key, inventory)) for example in examples]
+        set_dropout_rate(self.model, drop)
+        answers, backprop = self.model.begin_update(lessons)
+        parts, d_scores = self.get_loss(answers)
+        backprop(d_scores)
         losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        golds = [Gold.from_example(eg, self.cfg["spans_key"], self.inventory) for eg in examples]
-        docs = [example.predicted for example in examples]
-        passages = list(self._passages(docs, is_train=True))
-        parts = [golds[i].choices(self.inventory, passage) for i, passage in passages]
-        if any(len(part.lengths) for part in parts):
-            choices = join_choices(parts)
-            set_dropout_rate(self.model, drop)
-            scores, backprop = self.model.begin_update(choices)
-            loss, d_scores = self.get_loss(choices, scores)
-            backprop(d_scores)
-            losses[self.name] += loss
-        labels = [gold.labels(example) for gold, example in zip(golds, examples, strict=True)]
-        set_dropout_rate(self._suggester, drop)
-        lessons = ((_texts(docs[i], p), p, labels[i]) for i, p in passages if labels[i])
-        self._suggester.learn(self._options, lessons)
+        logged = {self.name: sum(parts.values()), f"{self.name}_suggester": parts.get("suggester")}
+        for name, loss in logged.items():
+            losses[name] = losses.get(name, 0.0) + (loss or 0.0)
         if sgd is not None:
             self.finish_update(sgd)
         return losses
 
-    def get_loss(self, choices: Choices, scores: Array) -> tuple[float, Array]:
-        assert choices.gold is not None
-        return group_loss(scores, choices.lengths, choices.gold)
-
-    def finish_update(self, sgd: Optimizer) -> None:
-        for block in self.weights.blocks.values():
-            block.finish_update(sgd)
+    def get_loss(self, answers: dict[str, Answers]) -> tuple[dict[str, float], dict[str, Array]]:
+        losses, d_scores = {}, {}
+        for part, scored in answers.items():
+            losses[part], d_scores[part] = group_loss(*scored)
+        return losses, d_scores
 
     def initialize(
         self,
@@ -221,7 +204,9 @@ class BertWSD(TrainablePipe):
         inventory: str | None = None,
         sense_table: str | None = None,
     ) -> None:
-        """Start from fresh weights. If no example has gold senses, the pretrained ones stay.
+        """Prepare to fine-tune the pretrained model, or if that is None, to train a new one.
+
+        If no example has gold senses, the weights stay as they are.
 
         inventory (str | None): An inventory file. The default is the shipped WordNet 3.0, or for a
             corpus with labels of its own, those labels.
@@ -229,36 +214,32 @@ class BertWSD(TrainablePipe):
         """
         validate_get_examples(get_examples, "BertWSD.initialize")
         key = self.cfg["spans_key"]
-        first = next((eg.reference for eg in get_examples() if eg.reference.spans.get(key)), None)
-        if first is None:
-            if self._pretrained is None and self._weights is None:
-                raise WSDError(f"No training Doc has gold senses. Put them in doc.spans[{key!r}].")
-            return
-        base = Weights.pretrained(sense_table) if sense_table else None
-        if base:
-            senses = base.inventory
-        elif inventory:
-            senses = Inventory.from_disk(Path(inventory))
-        elif has_own_labels(first, key):
-            senses = inventory_of_labels((example.reference for example in get_examples()), key)
-        else:
-            senses = shipped_inventory()
-        encoder = find_encoder(self._encoder_layer, nlp)
-        self.weights = fit_weights(self._configured, encoder, senses, get_examples, key, base)
+        references = (example.reference for example in get_examples())
+        first = next((doc for doc in references if gold_targets(doc, key)), None)
+        if first is not None:
+            from ..training.initialization import initialize
+
+            initialize(self, get_examples, first, nlp, inventory, sense_table)
+        elif self.pretrained is None and not self.has_bundle:
+            raise WSDError(f"No training Doc has gold senses. Put them in doc.spans[{key!r}].")
 
     def _to_files(self, exclude: Iterable[str]) -> dict[str, bytes]:
-        files = self.weights.to_files()
-        if isinstance(self._encoder_layer, EmbeddedEncoder) and "encoder" not in exclude:
-            files["encoder"] = self._encoder_layer.to_bytes()
+        files, layer = to_files(self.bundle), self.model.get_ref("encoder")
+        if isinstance(layer, EmbeddedEncoder) and ENCODER not in exclude:
+            files[ENCODER] = layer.to_bytes()
         return files
 
-    def _from_files(self, files: dict[str, bytes], place: str) -> "BertWSD":
-        self.weights = Weights.from_files(files, place)
-        if "encoder" in files and isinstance(self._encoder_layer, EmbeddedEncoder):
+    def _load_encoder(self, files: Files, place: str) -> None:
+        layer = self.model.get_ref("encoder")
+        if ENCODER in files and isinstance(layer, EmbeddedEncoder):
             try:
-                self._encoder_layer.from_bytes(files["encoder"])
+                layer.from_bytes(files[ENCODER])
             except (ValueError, KeyError) as error:
                 raise WSDError(f"Cannot load the encoder in {place}: {error}") from error
+
+    def _from_files(self, files: Files, place: str) -> "BertWSD":
+        self.bundle = from_files(files, place)
+        self._load_encoder(files, place)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -268,14 +249,7 @@ class BertWSD(TrainablePipe):
         return self._from_files(srsly.msgpack_loads(bytes_data), "these bytes")
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        with ExitStack() as files:  # No file is replaced before all are written.
-            for name, content in self._to_files(exclude).items():
-                files.enter_context(atomic(Path(path, name))).write_bytes(content)
+        write_files(Path(path), self._to_files(exclude))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "BertWSD":
-        paths = [Path(path, name) for name in (*FILES, "encoder")]
-        return self._from_files({p.name: p.read_bytes() for p in paths if p.exists()}, str(path))
-
-
-def _texts(doc: Doc, passage: Passage) -> list[str]:
-    return [token.text for token in doc[passage.start : passage.end]]
+        return self._from_files(read_files(Path(path)), str(path))

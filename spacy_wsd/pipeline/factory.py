@@ -1,9 +1,10 @@
 """The components' factories. Every spaCy pipeline imports this module, so it imports little."""
 
 from collections.abc import Callable
-from typing import Any
 
 from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..targets.target import SENSES_KEY, TARGETS_KEY
@@ -23,6 +24,7 @@ from ..targets.target import SENSES_KEY, TARGETS_KEY
         "targets_key": TARGETS_KEY,
         "pos": ["n", "v", "a", "r"],
         "threshold": 0.0,
+        "frozen": [],
         "scorer": {"@scorers": "spacy-wsd.Scorer.v1"},
     },
     default_score_weights={"wsd_f": 1.0, "wsd_p": 0.0, "wsd_r": 0.0},
@@ -38,7 +40,8 @@ def make_bert_wsd(
     pos: list[str],
     threshold: float,
     scorer: Callable | None,
-) -> Any:
+    frozen: list[str],
+) -> TrainablePipe:
     from .component import BertWSD
 
     return BertWSD(
@@ -52,6 +55,7 @@ def make_bert_wsd(
         pos=pos,
         threshold=threshold,
         scorer=scorer,
+        frozen=frozen,
     )
 
 
@@ -61,7 +65,9 @@ def make_bert_wsd(
     assigns=["doc.spans", "token._.concept", "token._.concept_vector"],
     default_config={"concepts": None, "method": "blended"},
 )
-def make_sew_embed(nlp: Language, name: str, concepts: str | None, method: str) -> Any:
+def make_sew_embed(
+    nlp: Language, name: str, concepts: str | None, method: str
+) -> Callable[[Doc], Doc]:
     from ..concepts.component import SewEmbed
 
     return SewEmbed(concepts, method)

@@ -1,13 +1,13 @@
 """What `--model` names."""
 
 from pathlib import Path
-from typing import Any
 
 import spacy
 from spacy.language import Language
 
 from ..errors import WSDError
 from ..pretrained import MODELS
+from .component import BertWSD
 
 
 def use_device(gpu_id: int) -> None:
@@ -41,8 +41,8 @@ def load_pipeline(model: str, gpu_id: int = -1, runtime: str = "auto") -> Langua
     return spacy.load(model)
 
 
-def find_component(nlp: Language) -> Any:
-    for name, component in reversed(nlp.pipeline):
-        if nlp.get_pipe_meta(name).factory == "bert_wsd":
+def find_component(nlp: Language) -> BertWSD:
+    for _, component in reversed(nlp.pipeline):
+        if isinstance(component, BertWSD):
             return component
     raise WSDError(f"The pipeline {nlp.meta['name']!r} has no bert_wsd component. Add one to it.")

@@ -12,6 +12,7 @@ from ..lexicon.inventory import Inventory
 FOLDER = Path(__file__).parent
 MODELS = ("en", "en-fast")
 INVENTORY_FILE = "wordnet-3.0.inventory"
+TABLE_FILE = "wordnet-3.0.table"
 OFFSETS_FILE = "wordnet-3.0.offsets"
 
 

@@ -9,7 +9,7 @@ from thinc.api import Dropout, Linear, Model, Relu, chain
 
 from ..encoding.passage import Passage
 from ..layers.block import Array, Block
-from ..layers.softmax import group_loss, group_softmax
+from ..layers.softmax import group_softmax
 from ..lexicon.lexelts import split_lexelt
 from .features import (
     DISTANCE,
@@ -53,8 +53,12 @@ class Suggester(Block):
     """
 
     def __init__(self, settings: dict[str, Any]):
-        network: Model = chain(Dropout(), Relu(settings["hidden_width"]), Linear(OUTPUTS))
-        super().__init__("Suggester", settings, _forward, layers=[network], params={"hashed": None})
+        hidden, output = Relu(settings["hidden_width"]), Linear(OUTPUTS)
+        network: Model = chain(Dropout(), hidden, output)
+        refs, params = {"hidden": hidden, "output": output}, {"hashed": None}
+        super().__init__(
+            "Suggester", settings, _forward, layers=[network], params=params, refs=refs
+        )
 
     def fit(self, sample: Array) -> None:
         self.learn_scaling(sample)
@@ -99,12 +103,15 @@ class Suggester(Block):
                 targets.append(Target(tuple([passage.start + i for i in own]), best[1].lexelt))
         return targets
 
-    def learn(
+    def exercises(
         self,
         finder: OptionFinder,
         lessons: Iterable[tuple[list[str], Passage, dict[int, Label]]],
-    ) -> float:
-        """Add the gradient of the labelled tokens of some passages, and return their loss."""
+    ) -> tuple[Options, Array, Array] | None:
+        """The options at the labelled tokens, how many each question has, and which are right.
+
+        The options' vectors are those of all the passages' tokens, end to end.
+        """
         vectors, lengths, tokens = [], [], []
         rows: list[Row] = []
         gold: list[bool] = []
@@ -119,13 +126,10 @@ class Suggester(Block):
             vectors.append(passage.summary)
             offset += len(texts)
         if not rows:
-            return 0.0
+            return None
         summary = numpy.concatenate(vectors, dtype="float32")
         options = Options(summary, numpy.array(rows), numpy.repeat(tokens, lengths))
-        scores, backprop = self(options, is_train=True)
-        loss, d_scores = group_loss(scores, numpy.array(lengths), numpy.array(gold))
-        backprop(d_scores)
-        return loss
+        return options, numpy.array(lengths), numpy.array(gold)
 
 
 def _right_options(question: Question, label: Label) -> list[bool]:
@@ -152,13 +156,18 @@ def _forward(model: Any, options: Options, is_train: bool) -> tuple[Array, Calla
     hashed = model.get_param("hashed")
     scores = outputs[first] + outputs[last] + _HASHED_SCALE * hashed[rows[:, HASHED:]].sum(axis=1)
 
-    def backprop(d_scores: Array) -> None:
+    def backprop(d_scores: Array) -> Array | None:
         d_outputs, d_hashed = numpy.zeros_like(outputs), numpy.zeros_like(hashed)
         numpy.add.at(d_outputs, first, d_scores)
         numpy.add.at(d_outputs, last, d_scores)
         numpy.add.at(d_hashed, rows[:, HASHED:], _HASHED_SCALE * d_scores[:, None])
         model.inc_grad("hashed", d_hashed)
-        backprop_outputs(d_outputs)
+        d_used = backprop_outputs(d_outputs)
+        if not model.input_learns:
+            return None
+        d_vectors = numpy.zeros(options.vectors.shape, "float32")
+        d_vectors[used] = d_used / model.arrays["spread"]
+        return d_vectors
 
     return scores, backprop
 

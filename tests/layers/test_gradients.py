@@ -81,9 +81,11 @@ def test_layer_means():
 def test_layer_weighting():
     layers = normal(5, 4, WIDTH)
     model = build_layer_weighting().initialize(X=layers)
-    twins, h = randomize(model), torch.tensor(layers)
+    model.input_learns = True
+    twins, h = randomize(model), leaf(layers)
     weights = torch.softmax(h @ twins[model, "W_s"].T @ twins[model, "m"], dim=1)
-    compare(*model.begin_update(layers), (weights[..., None] * h).sum(1), twins)
+    d_layers = compare(*model.begin_update(layers), (weights[..., None] * h).sum(1), twins)
+    assert_same(d_layers, h.grad)
 
 
 def test_glu():
@@ -169,6 +171,18 @@ def test_the_loss_accepts_any_gold_sense(choices):
     expected = -torch.stack([part.softmax(0)[gold].sum().log() for part, gold in groups]).mean()
     expected.backward()
     loss, gradient = group_loss(scores, choices.lengths, choices.gold)
+    assert_same(loss, expected)
+    assert_same(gradient, twin.grad)
+
+
+def test_soft_targets_take_the_place_of_gold_senses_where_there_are_any(choices):
+    scores, soft = normal(8), numpy.array([0.2, 0.3, 0.5, 0, 0, 0, 0.1, 0.3], "float32")
+    twin = leaf(scores)
+    first, second, third = (part.log_softmax(0) for part in twin.split([3, 2, 3]))
+    shares = torch.tensor([0.2, 0.3, 0.5]), torch.tensor([0, 0.25, 0.75])
+    expected = -(first @ shares[0] + second.exp().sum().log() + third @ shares[1]) / 3
+    expected.backward()
+    loss, gradient = group_loss(scores, choices.lengths, choices.gold, soft)
     assert_same(loss, expected)
     assert_same(gradient, twin.grad)
 

@@ -22,13 +22,6 @@ def view(doc):
     return [(t._.sense, t._.sense_score, t._.sense_candidates, t._.synset, t._.gloss) for t in doc]
 
 
-@pytest.fixture(scope="module")
-def exported(tiny_nlp, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("exported") / "tiny"
-    tiny_nlp.get_pipe("bert_wsd").weights.export(folder)
-    return str(folder)
-
-
 @pytest.fixture
 def build(exported):
     def build(shared=None, **config):
@@ -133,6 +126,7 @@ def test_senses_follow_edits_and_merges(tiny_nlp):
     assert (doc[0]._.synset, doc[0]._.sense_score) == ("dog.n.01", None)
 
 
+@pytest.mark.slow
 def test_stored_docs_are_small_and_open_in_another_process(tiny_nlp, tmp_path):
     doc = tiny_nlp(TEXT)
     assert len(doc.to_bytes()) < 8000
@@ -148,6 +142,7 @@ def test_stored_docs_are_small_and_open_in_another_process(tiny_nlp, tmp_path):
     assert json.loads(output) == [[t._.sense, t._.sense_score, t._.gloss] for t in doc]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "runtime"), [("fork", "int8"), ("fork", "torch"), ("spawn", "int8")]
 )
@@ -179,6 +174,15 @@ def test_shared_and_embedded_encoders_agree(build, tiny_bert, monkeypatch, tmp_p
     assert [readings(doc) for doc in nlp.pipe(texts)] == expected
 
 
+def test_a_listener_can_take_a_copy_of_its_encoder(build, tiny_bert, tmp_path):
+    nlp = build(shared=tiny_bert)
+    expected = readings(nlp(TEXT))
+    nlp.replace_listeners("transformer", "bert_wsd", ["model.encoder"])
+    nlp.remove_pipe("transformer")
+    nlp.to_disk(tmp_path)
+    assert readings(nlp(TEXT)) == readings(spacy.load(tmp_path)(TEXT)) == expected != []
+
+
 def test_foreign_or_missing_vectors_are_never_scored(build, tiny_bert, other_bert):
     with pytest.raises(WSDError, match="transformer that has not run"):
         build(shared=tiny_bert)(TEXT, disable=["transformer"])
@@ -203,13 +207,13 @@ def test_after_a_stock_transformer(exported, other_bert):
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("model.json", lambda b: b.replace(b'version":1', b'version":9'), "format 9.*Upgrade"),
+        ("model.json", lambda b: b[:-9], "is not whole"),
         ("weights.safetensors", lambda b: b[:-9], "is not whole"),
         ("encoder", lambda b: b[:-9], "Cannot load the encoder"),
     ],
 )
-def test_a_damaged_or_newer_pipeline_is_refused(tiny_model, tmp_path, name, change, message):
+def test_a_damaged_pipeline_is_refused(tiny_model, tmp_path, name, change, message):
     path = shutil.copytree(tiny_model, tmp_path / "copy") / "bert_wsd" / name
-    path.write_bytes(change(path.read_bytes().replace(b'version": 1', b'version":1')))
+    path.write_bytes(change(path.read_bytes()))
     with pytest.raises(WSDError, match=message):
         spacy.load(tmp_path / "copy")

@@ -26,7 +26,8 @@ def run(*command, **options):
 @pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.cfg")), ids=lambda path: path.stem)
 def test_each_config_builds(path):
     nlp = load_model_from_config(load_config(path), auto_fill=True)
-    assert list(nlp.get_pipe("bert_wsd").model.blocks) == ["mix", "gate", "head"]
+    component = nlp.get_pipe("bert_wsd")
+    assert component.pretrained or list(component.model.blocks) == ["mix", "gate", "head"]
 
 
 @pytest.fixture(scope="module")
@@ -58,11 +59,14 @@ def project(tmp_path_factory, tiny_bert):
     return folder
 
 
+@pytest.mark.slow
 def test_the_workflow_trains_and_evaluates(project):
-    scores = srsly.read_json(project / "results/en.json")["subsets"]["all"]
+    scores = srsly.read_json(project / "training/en/scores.json")["subsets"]["all"]
+    assert not any((project / "results").iterdir())  # The published figures are left alone.
     assert scores == {"targets": 16, "first_sense": 87.5, "marked": 100.0, "raw": 100.0}
 
 
+@pytest.mark.slow
 def test_the_wheels_work_outside_the_checkout(project, tmp_path):
     (pipeline,) = project.glob("packages/*/dist/*.whl")
     metadata = zipfile.ZipFile(pipeline).read("en_wsd-0.1.0.dist-info/METADATA").decode()

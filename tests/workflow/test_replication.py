@@ -5,19 +5,16 @@ from pathlib import Path
 import miniature
 import pytest
 import srsly
-import torch
 from spacy.util import load_config
-from thinc.api import Adam
 
-from spacy_wsd.own_model.config import VARIANTS
-from spacy_wsd.replication.learner import _FusedAdam
+from spacy_wsd.training.variants import VARIANTS
 
 ROOT = Path(__file__).parents[2]
 FRAMES = {"1": "她 sat on the {} of the river", "2": "her {} gave a loan"}
 
 
-def run(folder, *command):
-    result = subprocess.run([sys.executable, "-m", *command], cwd=folder, capture_output=True)
+def run(folder, *command, how="-m"):
+    result = subprocess.run([sys.executable, how, *command], cwd=folder, capture_output=True)
     assert result.returncode == 0, (result.stdout + result.stderr).decode()
 
 
@@ -27,17 +24,7 @@ def test_the_variants_are_those_of_the_configs(variant):
     assert all(layer.items() <= model[role].items() for role, layer in VARIANTS[variant].items())
 
 
-def test_the_fused_adam_is_thincs():
-    gradients = torch.randn(5, 3, generator=torch.Generator().manual_seed(0)).numpy()
-    results = []
-    for optimizer in _FusedAdam(0.1), Adam(0.1, L2=0.0, grad_clip=0.0):
-        weights = torch.ones(3).numpy()
-        for gradient in gradients:
-            weights, _ = optimizer((0, "W"), weights, gradient.copy())
-        results.append(weights)
-    assert results[0] == pytest.approx(results[1], abs=1e-5)
-
-
+@pytest.mark.slow
 def test_ontonotes_by_genre(tmp_path, tiny_bert):
     for split in "train", "development", "test":
         for genre in "bc", "nw", "tc":
@@ -61,6 +48,7 @@ def test_ontonotes_by_genre(tmp_path, tiny_bert):
     assert sum(rows["lw, 1sent+1sur"]["layer_weights"]) == pytest.approx(1, abs=0.01)
 
 
+@pytest.mark.slow
 def test_holding_out_and_resuming(tmp_path, tiny_bert):
     for name, senses in ("train", "12" * 100), ("test", "12" * 10):
         instances = "".join(
@@ -72,7 +60,10 @@ def test_holding_out_and_resuming(tmp_path, tiny_bert):
     command = "spacy_wsd.replication out.json --train train --test test --variants simple".split()
     run(tmp_path, *command, "--encoder", tiny_bert, "--seeds", "1")
     written = {path: path.stat().st_mtime_ns for path in tmp_path.glob("cache/*/*")}
-    run(tmp_path, *command, "--encoder", tiny_bert)
+    # As on Windows and macOS, where workers inherit nothing.
+    spawning = "import multiprocessing as m, runpy; m.set_start_method('spawn')"
+    script = f"{spawning}; runpy.run_module({command[0]!r}, run_name='__main__')"
+    run(tmp_path, script, *command[1:], "--encoder", tiny_bert, how="-c")
     assert all(path.stat().st_mtime_ns == time for path, time in written.items())
     rows = srsly.read_json(tmp_path / "out.json")
     assert rows["most frequent sense"]["score"] == 50

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ...evaluation.report import percent, write_results
 from ...pretrained import shipped_inventory
-from ...workflow.report import percent, write_results
 from ..enrichment.annotator import Enrich, Enricher
 from ..enrichment.catalogue import Catalogue
 from ..enrichment.proposals import write_proposals

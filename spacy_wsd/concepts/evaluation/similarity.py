@@ -10,8 +10,8 @@ from typing import Any
 
 from spacy.util import is_package
 
+from ...evaluation.report import percent, write_results
 from ...layers.block import Array
-from ...workflow.report import percent, write_results
 from ..similarity import Concepts
 from ..store.export import write_word2vec
 from ..store.reader import CORPUS, Store, write_vectors

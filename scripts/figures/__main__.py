@@ -1,4 +1,4 @@
-"""Make the manual's tables and plots from results/: `python benchmarks/figures`.
+"""Make the manual's tables and plots from results/: `python scripts/figures`.
 
 A table replaces whatever stands between `<!-- table: NAME -->` and `<!-- end -->`.
 """

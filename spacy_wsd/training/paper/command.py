@@ -1,27 +1,33 @@
-"""`python -m spacy_wsd.replication`: the rows of one of the paper's tables, for one corpus."""
+"""The rows of one of the paper's tables, for one corpus."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import srsly
 import typer
 from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import load_model_from_config
 
-from ..cli.common import GpuOption, run
-from ..corpora.formats import read_corpus
-from ..corpora.own_labels import has_own_labels, inventory_of_labels
-from ..encoding.encoder import Encoder
-from ..errors import WSDError, require_choice
-from ..evaluation.breakdown import set_of
-from ..files import digest
-from ..lexicon.inventory import Inventory
-from ..own_model.config import VARIANTS
-from ..own_model.data import targets_of
-from ..pipeline.loading import use_device
-from ..pretrained import shipped_inventory
-from ..workflow.report import write_results
-from .features import Sentence, load_sentences
-from .protocols import Experiment
+from ...cache import cached
+from ...cli.common import GpuOption
+from ...corpora.formats import read_corpus
+from ...corpora.own_labels import has_own_labels, inventory_of_labels
+from ...encoding.cached import Location
+from ...errors import WSDError, require_choice
+from ...evaluation.breakdown import set_of
+from ...evaluation.report import write_results
+from ...files import digest, protect_inputs
+from ...lexicon.inventory import Inventory
+from ...pipeline.loading import use_device
+from ...pretrained import shipped_inventory
+from ...targets.target import SENSES_KEY
+from ..corpus import ExampleMaker
+from ..gold import lesson_of
+from ..own_data import targets_of
+from ..variants import VARIANTS, paper_config
+from .experiment import Experiment
 from .table import run_rows
 
 Split = dict[str, list[Doc]]  # The Docs of each file.
@@ -67,7 +73,7 @@ def replicate(
     for variant in chosen:
         require_choice("variant", variant, tuple(VARIANTS))
     use_device(gpu_id)
-    frozen = Encoder(encoder, revision, context, runtime=runtime)
+    protect_inputs(output, [*train, test, dev, inventory])
     senses = Inventory.from_disk(inventory) if inventory else shipped_inventory()
     wanted = genres.replace(",", " ").split()
     splits = [_read(paths, senses, wanted) for paths in (train, [dev] if dev else [], [test])]
@@ -76,26 +82,38 @@ def replicate(
         senses = inventory_of_labels(train_docs)
     if len(train) > 1 and not dev:
         raise WSDError("Holding out needs one --train file. Give one, or name a --dev file.")
+    stored = cache / "inventories" / digest(senses.to_bytes())
+    cached(stored, partial(Path.write_bytes, data=senses.to_bytes()), Inventory.from_disk)
+    settings = {"name": encoder, "revision": revision, "context": context, "runtime": runtime}
+    config = paper_config(settings, stored)
+    maker = ExampleMaker(load_model_from_config(config), "bert_wsd", cache / "features")
 
-    def load(split: Split) -> list[Sentence]:
+    def locate(split: Split) -> list[tuple[Doc, Location]]:
         return [
-            sentence
+            pair
             for name, docs in split.items()
-            for sentence in load_sentences(
-                docs, senses, frozen, cache / "features", Path(name).name
-            )
+            for pair in zip(docs, maker.encode(docs, Path(name).name, True, senses), strict=True)
         ]
 
-    train_part, dev_part, test_part = map(load, splits)
-    experiment = Experiment(senses, train_docs, train_part, dev_part or None, test_part, max_epochs)
-    content = [[(d.text, repr(targets_of([d]))) for d in _docs(split)] for split in splits]
-    key = digest(frozen.fingerprint, context, senses.name, content)
+    def has_choice(example: Example) -> bool:
+        targets = lesson_of(example, SENSES_KEY, senses).targets
+        return any(len(senses.candidates(target.lexelt)) > 1 for target in targets)
+
+    train_part, dev_part, test_part = map(locate, splits)
+    experiment = Experiment(
+        config,
+        senses,
+        train_docs,
+        [list(filter(has_choice, maker.for_training(*pair))) for pair in train_part],
+        [] if dev else [maker.for_evaluation(*pair) for pair in train_part],
+        [maker.for_evaluation(*pair) for pair in dev_part],
+        [maker.for_evaluation(*pair) for pair in test_part],
+        max_epochs,
+    )
+    shards = [[Path(shard).name for _, (shard, _) in part] for part in (train_part, test_part)]
+    gold = [[repr(targets_of([doc])) for doc in _docs(split)] for split in splits]
+    key = digest(shards, [doc.text for doc, _ in dev_part], gold, stored.name)
     rows = run_rows(experiment, chosen, seeds, context, key, cache / "runs")
     write_results(output, (srsly.read_json(output) if output.exists() else {}) | rows)
     for name, row in rows.items():
         print(f"{name:22}{row['score']:6}", *(f" {k} {v}" for k, v in row["sets"].items()))
-
-
-app = typer.Typer(add_completion=False)
-app.command()(replicate)
-run(app)

@@ -12,15 +12,17 @@ from spacy.tokens import Doc
 from thinc.api import Config
 
 from ..corpora.docbin import write_docs
-from ..corpora.training import create_corpus
 from ..errors import WSDError
 from ..evaluation.breakdown import error_lines, first_sense_outcomes
 from ..evaluation.outcomes import doc_outcomes, score_outcomes
 from ..evaluation.summary import score_lines
 from ..files import atomic
 from ..pipeline.loading import find_component
-from .config import BATCH_SENTENCES
-from .data import targets_of
+from .corpus import create_corpus
+from .own_data import targets_of
+from .variants import BATCH_SENTENCES
+
+OUTPUTS = ("model", "config.cfg", "train.spacy", "dev.spacy", "scores.json", "report.txt")
 
 _LEAST_STEPS = 300  # However few the examples, the suggester needs about this many.
 

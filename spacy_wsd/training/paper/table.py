@@ -3,38 +3,44 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 import numpy
 import srsly
-import torch
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from ..encoding.runtimes import thread_count
-from ..evaluation.breakdown import set_of
-from ..evaluation.significance import paired_bootstrap
-from ..files import digest
-from ..own_model.config import VARIANTS
-from ..workflow.report import percent, write_results
-from .features import targets_in
-from .protocols import Experiment
+from ...cache import cached
+from ...encoding.runtimes import thread_count
+from ...evaluation.breakdown import set_of
+from ...evaluation.report import percent
+from ...evaluation.significance import paired_bootstrap
+from ...files import digest
+from ..own_data import targets_of
+from ..variants import VARIANTS
+from .experiment import Experiment, Run
 
 BASELINE = "most frequent sense"
 DEV_SET = "semeval2007"
 
-_experiment: Experiment  # Forked workers inherit its gigabytes of vectors.
+_experiment: Experiment  # In a worker.
 
 
-def _run(variant: str, seed: int, path: Path) -> None:
-    torch.set_num_threads(1)
-    with threadpool_limits(1):
-        write_results(path, _experiment.run(variant, seed))
+def _start_worker(experiment: Experiment) -> None:
+    global _experiment
+    _experiment = experiment
+    threadpool_limits(1)
 
 
-def _row(runs: Sequence[dict[str, Any]], sets: list[str]) -> dict[str, Any]:
+def _run(variant: str, seed: int, path: Path) -> Run:
+    def write(scratch: Path) -> None:
+        srsly.write_json(scratch, _experiment.run(variant, seed))
+
+    return cached(path, write, srsly.read_json)
+
+
+def _row(runs: Sequence[Run], sets: list[str]) -> dict[str, Any]:
     credits = numpy.array([run["credits"] for run in runs])
     names = numpy.array(sets)
     shares = {name: credits[:, names == name].mean(axis=1) for name in dict.fromkeys(sets) if name}
@@ -51,7 +57,7 @@ def _row(runs: Sequence[dict[str, Any]], sets: list[str]) -> dict[str, Any]:
     return row
 
 
-def _p_value(runs: Sequence[dict[str, Any]], rival: dict[str, Any], sets: list[str]) -> float:
+def _p_value(runs: Sequence[Run], rival: Run, sets: list[str]) -> float:
     """Of the mean credit of the seeds, on the test targets together."""
     credits = numpy.array([numpy.mean([run["credits"] for run in runs], axis=0), rival["credits"]])
     credits = credits[:, numpy.array(sets) != DEV_SET]
@@ -65,23 +71,21 @@ def run_rows(
 
     key (str): Identifies the data and its vectors.
     """
-    global _experiment
-    _experiment = experiment
     paths = {
         (variant, seed): runs
         / f"{digest(key, VARIANTS[variant], seed, experiment.max_epochs)}.json"
         for variant in reversed(variants)  # The slowest first.
         for seed in range(1 if variant == "1nn" else seeds)
     }
-    with ProcessPoolExecutor(thread_count(), get_context("fork")) as pool:
-        jobs = [pool.submit(_run, *job, path) for job, path in paths.items() if not path.exists()]
-        for job in tqdm(jobs, desc=f"Training in {context}", unit="run"):
-            job.result()
     done = defaultdict(list)
-    for (variant, _), path in paths.items():
-        done[variant].append(srsly.read_json(path))
-    sets = [set_of(target.id) for target in targets_in(experiment.test)]
-    rows = {BASELINE: _row([{"credits": experiment.most_frequent_sense()}], sets)}
+    workers = min(thread_count(), len(paths))
+    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(experiment,)) as pool:
+        jobs = {job: pool.submit(_run, *job, path) for job, path in paths.items()}
+        for (variant, _), job in tqdm(jobs.items(), desc=f"Training in {context}", unit="run"):
+            done[variant].append(job.result())
+    tested = targets_of([example.reference for example in experiment.test])
+    sets = [set_of(target.id) for target in tested]
+    rows = {BASELINE: _row([experiment.most_frequent_sense()], sets)}
     for variant in variants:
         rows[f"{variant}, {context}"] = row = _row(done[variant], sets)
         if variant != "1nn":

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import zipfile
 
 import pytest
@@ -78,6 +79,7 @@ def write_examples(path, frames, words):
     return path
 
 
+@pytest.mark.slow
 def test_from_examples_to_a_wheel(cli, tiny_bert, tmp_path):
     frames = ["she sat on the {} of the river ", "her {} gave a loan "]
     data, out = write_examples(tmp_path / "x.jsonl", frames, ["bank", "hot dog"]), tmp_path / "out"
@@ -95,8 +97,11 @@ def test_from_examples_to_a_wheel(cli, tiny_bert, tmp_path):
     doc.spans["wsd_targets"] = [Span(doc, 1, 2, "Bank")]
     assert nlp(doc)[1]._.sense == "2"
     (tmp_path / "in.txt").write_text(texts[1])
-    for form in "jsonl", "conllu", "html":
-        assert "bank" in cli("annotate", tmp_path / "in.txt", "-m", out / "model", "-f", form)[1]
+    annotate = "annotate", tmp_path / "in.txt", "-m", out / "model", "-f"
+    (sense,) = json.loads(cli(*annotate, "jsonl")[1])["senses"]
+    assert (sense["start"], sense["end"], sense["sense"]) == (4, 8, "2")
+    assert re.search(r"^2\tbank\t.*Sense=2\|", cli(*annotate, "conllu")[1], re.MULTILINE)
+    assert '>bank<span class="label">2</span>' in cli(*annotate, "html")[1]
 
     (tmp_path / "new.csv").write_text(f"{HEADER}{texts[1]},4,8,1\n")
     output = cli("evaluate", tmp_path / "new.csv", "--errors", "--model", out / "model")[1]
@@ -104,6 +109,7 @@ def test_from_examples_to_a_wheel(cli, tiny_bert, tmp_path):
     assert "knows none of the senses" in cli("evaluate", data)[0]
 
 
+@pytest.mark.slow
 def test_a_language_without_spaces(cli, tiny_bert, tmp_path):
     frames = ["xx{}yy", "{}zzzz"]
     data, out = write_examples(tmp_path / "x.jsonl", frames, ["ab"]), tmp_path / "out"

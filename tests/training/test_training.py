@@ -79,13 +79,10 @@ def test_gold_on_other_tokens_is_aligned(train, reference):
     assert spans(nlp(reference.text)) == spans(reference)
 
 
-def test_a_second_model_trains_against_an_exported_sense_table(
-    train, tiny_nlp, reference, tmp_path
-):
-    tiny_nlp.get_pipe("bert_wsd").weights.export(tmp_path / "first")
-    first = load_pipeline(str(tmp_path / "first"))
+def test_a_second_model_trains_against_an_exported_sense_table(train, exported, reference):
+    first = load_pipeline(exported)
     assert spans(first(reference.text)) == spans(reference)
-    second = train(head="GlossHead", initialize={"sense_table": str(tmp_path / "first")})
+    second = train(head="GlossHead", initialize={"sense_table": exported})
     assert spans(second(reference.text)) == spans(reference)
     tables = [nlp.get_pipe("bert_wsd").model.head.arrays["table"] for nlp in (first, second)]
     assert (tables[0] == tables[1]).all()

@@ -1,0 +1,35 @@
+"""The workflow's steps that write into the package."""
+
+import lzma
+from pathlib import Path
+
+import numpy
+import srsly
+
+from spacy_wsd.bundle.files import DESCRIPTION, SHARED, read_bundle, to_files, write_files
+from spacy_wsd.files import atomic
+from spacy_wsd.lexicon.wordnet import open_wordnet
+from spacy_wsd.pretrained import FOLDER, MODELS, OFFSETS_FILE
+
+
+def ship(exported: Path) -> None:
+    """Its inventory and sense table go where all shipped models find them by their hashes."""
+    files = to_files(read_bundle(str(exported.resolve())))
+    hashes = srsly.json_loads(files[DESCRIPTION])["files"]
+    for name in SHARED.keys() & files.keys():
+        with atomic(SHARED[name]) as scratch:
+            scratch.write_bytes(files.pop(name))
+    with atomic(FOLDER / exported.name) as scratch:
+        write_files(scratch, files)
+    for model in MODELS:
+        needed = srsly.read_json(FOLDER / model / DESCRIPTION).get("files", {})
+        if any(needed.get(name) != hashes[name] for name in SHARED.keys() & hashes.keys()):
+            print(f"{model} has another inventory or sense table. Train and ship it again.")
+
+
+def ship_offsets(assets: Path) -> None:
+    """As the step from each synset's offset to the next one's."""
+    offsets = [synset.offset() for synset in open_wordnet(assets / "nltk_data").all_synsets()]
+    steps = numpy.diff(offsets, prepend=0).tolist()
+    with atomic(FOLDER / OFFSETS_FILE) as scratch:
+        scratch.write_bytes(lzma.compress(srsly.msgpack_dumps(steps)))

@@ -1,0 +1,1 @@
+"""A model on disk: its one reader, its one writer, and the migration of older formats."""

@@ -1,1 +1,0 @@
-"""From the user's tagged examples to a packaged pipeline."""

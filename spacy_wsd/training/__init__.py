@@ -1,0 +1,1 @@
+"""What only training needs: examples, the feature cache, the trainer and the export."""
