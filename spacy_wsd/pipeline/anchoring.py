@@ -160,5 +160,9 @@ def anchor(doc: Doc, key: str) -> SpanGroup:
     # Two references are the dictionary's and the argument's.
     if type(groups[key]) is SpanGroup and sys.getrefcount(groups[key]) <= 2:
         plain = groups[key]
-        groups[key] = AnchoredGroup.from_mentions(doc, plain.name, plain.attrs, realign(plain))
+        try:
+            spans = list(plain)
+        except IndexError:
+            spans = [mention.span(doc) for mention in realign(plain)]
+        groups[key] = AnchoredGroup(doc, name=plain.name, attrs=plain.attrs, spans=spans)
     return groups[key]

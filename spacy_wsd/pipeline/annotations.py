@@ -61,6 +61,8 @@ def sense_keys(doc: Doc, spans_key: str | None = None) -> list[str]:
                 f"this Doc has {', '.join(map(repr, groups)) or 'no groups'}."
             )
         return [spans_key]
+    if len(groups) == 1 and SENSES_KEY in groups:  # The usual case, at every read of a token.
+        return [SENSES_KEY]
     keys = [
         key
         for key, group in groups.items()

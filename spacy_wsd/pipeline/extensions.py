@@ -21,7 +21,7 @@ _NO_MEANING = Meaning()
 def _token_reading(token: Token) -> tuple[SenseView | None, Reading]:
     for key in sense_keys(token.doc):
         view = SenseView.at(token, key)
-        if reading := view.reading_at(token.i):
+        if reading := view.by_token.get(token.i):
             return view, reading
     return None, NO_READING
 

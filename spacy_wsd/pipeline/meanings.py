@@ -9,7 +9,9 @@ from spacy.tokens import SpanGroup
 from spacy.vocab import Vocab
 
 from ..errors import WSDError
+from ..lexicon.interlingual import wordnet_offsets, wordnet_synset
 from ..lexicon.inventory import WORDNET, Inventory
+from ..lexicon.lexelts import split_lexelt
 from ..pretrained import shipped_inventory
 from ..targets.target import OWN_LABELS
 
@@ -62,14 +64,26 @@ def missing_inventory(group: SpanGroup) -> WSDError:
     return WSDError(f"This Doc's senses are from {name}. Run a pipeline that has it, here.")
 
 
+def _read(inventory: Inventory, sense_id: str) -> Meaning:
+    """A whole Sense, with its links and examples, would take several times as long."""
+    number = inventory.sense_numbers[sense_id]
+    synset = int(inventory.sense_synsets[number])
+    lemmas = [] if inventory.forms else inventory.lemmas(synset)  # Own labels join no synonyms.
+    own = split_lexelt(inventory.lexelt_of(number))[0] if len(lemmas) > 1 else None
+    in_wordnet = wordnet_synset(inventory.ili(synset))
+    return Meaning(
+        inventory.synset_ids[synset],
+        inventory.supersenses[synset],
+        inventory.gloss(synset),
+        "" if in_wordnet is None else wordnet_offsets()[in_wordnet],
+        tuple(lemma for lemma in lemmas if lemma.lower() != own) if own else (),
+    )
+
+
 def _look_up(inventory: Inventory, sense_id: str) -> Meaning:
-    if inventory.name == OWN_LABELS:
-        return Meaning(sense_id)
     known = _MEANINGS.setdefault(inventory, {})
     if sense_id not in known:
-        sense = inventory.sense(sense_id)
-        others = tuple(lemma for lemma in sense.lemmas if lemma.lower() != sense.lemma)
-        known[sense_id] = Meaning(sense.synset, sense.supersense, sense.gloss, sense.offset, others)
+        known[sense_id] = _read(inventory, sense_id)
     return known[sense_id]
 
 

@@ -39,7 +39,7 @@ class SenseView(View):
         self.abstentions: dict[int, list[Reading]] = {}  # By token.
         self._meanings: dict[str, Meaning] = {}
         unused = self._match_predictions()
-        self._predicted = set(self.by_place)
+        predicted = set(self.by_place)
         self._read_other_spans(unused)
         for reading in unused.values():
             if not reading.sense:
@@ -47,6 +47,12 @@ class SenseView(View):
                 for i in self.tokens(reading):
                     self.abstentions.setdefault(i, []).append(reading)
         self.readings.sort(key=lambda reading: reading.parts[0][0])
+        self.by_token = {
+            i: found[0] if len(found) == 1 else NO_READING for i, found in self.abstentions.items()
+        }
+        for i, places in self.places.items():
+            place = places[0] if len(places) == 1 else self.place_at(i, predicted)
+            self.by_token[i] = NO_READING if place is None else self.by_place[place]
 
     def _match_predictions(self) -> dict[tuple[int, ...], Reading]:
         """Returns the predictions that have no span, by their first part."""
@@ -92,14 +98,6 @@ class SenseView(View):
     def tokens(self, reading: Reading) -> Iterator[int]:
         for start, end in reading.parts:
             yield from self.bounds.covering(start, end)
-
-    def reading_at(self, i: int) -> Reading | None:
-        """None if the group says nothing about this token."""
-        if i in self.places:
-            place = self.place_at(i, self._predicted)
-            return NO_READING if place is None else self.by_place[place]
-        found = self.abstentions.get(i)
-        return found and (found[0] if len(found) == 1 else NO_READING)
 
     def meaning(self, sense: str) -> Meaning:
         if sense not in self._meanings:

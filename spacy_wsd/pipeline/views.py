@@ -8,7 +8,7 @@ from spacy.tokens import Doc, SpanGroup, Token
 
 from ..errors import WSDError
 from ..targets.target import SPANS_VERSION
-from .anchoring import AnchoredGroup, Mention, TokenBounds, anchor, realign, stored_mentions
+from .anchoring import Mention, TokenBounds, anchor, realign, stored_mentions
 
 _VERSIONS = tuple(range(1, SPANS_VERSION + 1))
 _SPANS_COMPARED_PER_READ = 32
@@ -35,7 +35,8 @@ class View:
             for i in range(mention.start, mention.end):
                 self.places.setdefault(i, []).append(place)
         self._interpret()
-        self._edits = group.edits if isinstance(group, AnchoredGroup) else None
+        self._state = (len(group.doc), len(group), group.attrs.get("version"))
+        self._edits = getattr(group, "edits", None)  # A plain group counts none.
         self._stored = stored_mentions(group) if self._edits is None else []
         self._unchecked = 0
 
@@ -62,18 +63,17 @@ class View:
         return cls.read(doc, key)
 
     def _holds(self, token: Token) -> bool:
-        group, starts, i = self.group, self.bounds.starts, token.i
-        require_known_version(group)
-        if len(group) != len(self.mentions) or len(token.doc) != len(starts):
-            return False
-        if token.idx != starts[i] or len(token) != self.bounds.ends[i] - starts[i]:
-            return False
-        if isinstance(group, AnchoredGroup):
-            return group.edits == self._edits
-        return self._seems_unedited(i)
+        group, bounds, i = self.group, self.bounds, token.i
+        return (
+            (len(token.doc), len(group), group.attrs.get("version")) == self._state
+            and token.idx == bounds.starts[i]
+            and token.idx + len(token) == bounds.ends[i]
+            and getattr(group, "edits", None) == self._edits
+            and (self._edits is not None or self._seems_unedited(i))
+        )
 
     def _seems_unedited(self, i: int) -> bool:
-        """A plain group counts no edits, and comparing all of it at every read is quadratic."""
+        """Comparing all of a plain group at every read would take quadratic time."""
         if places := self.places.get(i):
             try:
                 if any(Mention.of(self.group[place]) != self._stored[place] for place in places):
