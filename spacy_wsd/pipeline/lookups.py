@@ -1,6 +1,7 @@
 """From a Doc's senses to the lexicon around them."""
 
-from typing import Any
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
@@ -9,6 +10,10 @@ from ..lexicon.wn_lexicon import open_lexicon
 from ..pretrained import shipped_inventory
 from .annotations import sense_keys, viewed_spans
 from .meanings import inventories_of, missing_inventory, report_unknown
+
+if TYPE_CHECKING:
+    import wn
+    from nltk.corpus.reader.wordnet import Lemma
 
 
 def _is_kind_of(group: SpanGroup, sense: str, synset: str) -> bool:
@@ -46,7 +51,7 @@ def _sense_id(sense: Token | Span | str) -> str:
     return sense if isinstance(sense, str) else sense._.sense
 
 
-def to_nltk(sense: Token | Span | str) -> Any:
+def to_nltk(sense: Token | Span | str) -> "Lemma | None":
     """nltk's Lemma for a WordNet 3.0 sense, or None for a token that has no sense."""
     from nltk.corpus import wordnet
     from nltk.corpus.reader.wordnet import WordNetError
@@ -61,20 +66,30 @@ def to_nltk(sense: Token | Span | str) -> Any:
         raise WSDError(f"{key!r} is not a sense key of nltk's WordNet.") from error
 
 
-def to_wn(sense: Token | Span | str, lexicon: Any = "omw-en:1.4") -> Any:
+def _find_key(wordnet: "wn.Wordnet", key: str) -> "wn.Sense | None":
+    import wn
+    from wn.compat.sensekey import escape
+
+    # Open English WordNet's ids end in the escaped key, and its editions escape differently.
+    escaped = dict.fromkeys(escape(key, flavor) for flavor in ("oewn", "oewn-v2"))
+    ids = [f"{lexicon.id}-{ending}" for lexicon in wordnet.lexicons() for ending in escaped]
+    for sense_id in (key, *ids):
+        with suppress(wn.Error):
+            return wordnet.sense(sense_id)
+    for found in wordnet.senses(key.partition("%")[0].replace("_", " ")):
+        # omw-en has the key as metadata.
+        if found.metadata().get("identifier") == key or found.id.partition("-")[2] in escaped:
+            return found
+    return None
+
+
+def to_wn(
+    sense: Token | Span | str, lexicon: "str | wn.Wordnet" = "omw-en:1.4"
+) -> "wn.Sense | None":
     """wn's Sense in a `wn.Wordnet` or a named lexicon, or None for a token that has no sense."""
     wordnet = open_lexicon(lexicon)
-    import wn
-    from wn.compat import sensekey
-
     if not (key := _sense_id(sense)):
         return None
-    try:
-        return wordnet.sense(key)
-    except wn.Error:
-        # A sense key is metadata in omw-en, and the escaped end of the id in oewn.
-        for found in wordnet.senses(key.partition("%")[0].replace("_", " ")):
-            escaped = sensekey.unescape(found.id.partition("-")[2])
-            if key in (found.metadata().get("identifier"), escaped):
-                return found
-    raise WSDError(f"The wn lexicon has no sense {key!r}. Name the one that it comes from.")
+    if (found := _find_key(wordnet, key)) is None:
+        raise WSDError(f"The wn lexicon has no sense {key!r}. Name the one that it comes from.")
+    return found
