@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,7 +37,7 @@ class Examples:
 
 def _cell(value: Any) -> str:
     text = value if isinstance(value, str) else "" if value is None else json.dumps(value)
-    return " ".join(text.split())
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def _offset(row: dict[str, Any], name: str) -> int:
@@ -70,7 +71,8 @@ def _target(doc: Doc, row: dict[str, Any], number: int) -> Target:
     senses = tuple(sorted(set(map(_cell, labels)) - {""}))
     if not senses:
         raise WSDError("'sense' is missing. Fill it in.")
-    lemma = _cell(row.get("lemma")) or doc[tokens[0] : tokens[-1] + 1].text
+    given = unicodedata.normalize("NFKC", _cell(row.get("lemma")))
+    lemma = given or _cell(doc[tokens[0] : tokens[-1] + 1].text)
     return Target(
         tokens, make_lexelt(lemma, _cell(row.get("pos")) or None), f"line{number}", senses
     )

@@ -7,6 +7,7 @@ In both, a line without a sense answers nothing.
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -38,7 +39,8 @@ def _fields(line: str) -> list[str]:
 
 
 def _lines(path: Path, encoding: str = "utf-8") -> list[_Line]:
-    rows = enumerate(map(_fields, read_text(path, encoding).split("\n")), 1)
+    text = unicodedata.normalize("NFC", read_text(path, encoding))
+    rows = enumerate(map(_fields, text.split("\n")), 1)
     return [_Line(f"{path}, line {i}", row) for i, row in rows if row and row[0][0] != "#"]
 
 
@@ -61,6 +63,12 @@ def _add_all_words(key: Key, instance: str, senses: list[str], place: str) -> No
         raise WSDError(
             f"{place}: the all-words scorer knows no weights. Remove them, or use Senseval's "
             "format, whose lines start with the text's id."
+        )
+    others = [sense for sense in senses if "%" not in sense and sense not in ("U", "P")]
+    if others and any("%" in sense for sense in senses):
+        raise WSDError(
+            f"{place}: {others[0]!r} is no sense key, and would count as one more sense. "
+            "Remove it, or put !! before a remark."
         )
     key.setdefault(instance, {}).update(dict.fromkeys(senses, 1.0))
 

@@ -13,7 +13,7 @@ from ..pipeline.annotations import Reading, readings
 from .records import Record
 
 _UPOS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffd]")  # The validator takes U+FFFD for a bad byte.
 
 Found = dict[int, tuple[int, Reading]]  # For a token's index: its target's number and reading.
 
@@ -27,8 +27,8 @@ class _Word(NamedTuple):
 
 
 def _clean(value: object) -> str:
-    """On one line, composed, and with U+FFFD for each control character."""
-    return unicodedata.normalize("NFC", _CONTROL.sub("\ufffd", " ".join(str(value).split())))
+    """On one line, composed, and with the symbol for a substitute for each control character."""
+    return unicodedata.normalize("NFC", _CONTROL.sub("\u2426", " ".join(str(value).split())))
 
 
 def _misc_value(text: str) -> str:

@@ -126,3 +126,10 @@ def test_an_instance_outside_a_sentence_is_not_dropped(inventory, benchmark_xml)
     benchmark_xml.write_text(benchmark_xml.read_text().replace("</text>", stray))
     with pytest.raises(WSDError, match="<instance> 'z' is out of place"):
         list(read_corpus(benchmark_xml, inventory))
+
+
+def test_labels_and_lemmas_that_look_alike_are_one(inventory, tmp_path):
+    rows = "text,start,end,sense,lemma\nbank,0,4,caf\xe9,bank\nbanks,0,5,cafe\u0301,\uff42ank\n"
+    (tmp_path / "x.csv").write_text(rows, "utf-8")
+    docs = read_corpus(tmp_path / "x.csv", inventory)
+    assert {gold(doc)[0][1:] for doc in docs} == {("bank", ("caf\xe9",))}

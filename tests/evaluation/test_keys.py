@@ -20,8 +20,8 @@ def evaluate(cli, tiny_model, tmp_path):
     """The targets, P, R and F1, or the error."""
 
     def run(gold, answers, *options):
-        (tmp_path / "gold").write_text(gold)
-        (tmp_path / "answers").write_text(answers)
+        (tmp_path / "gold").write_text(gold, "utf-8")
+        (tmp_path / "answers").write_text(answers, "utf-8")
         paths = tmp_path / "gold", tmp_path / "answers"
         status, output, _ = cli("evaluate", *paths, *options, "--model", tiny_model)
         return status or " ".join(output.splitlines()[1].split()[1:5])
@@ -51,8 +51,10 @@ def evaluate(cli, tiny_model, tmp_path):
         (f"a {LENDER}", f"a {LENDER}/0.9 {RIVERSIDE}/0.1", "knows no weights"),
         (BOTHER, "bother 00001 501566/-1 1/2", "answers, line 1: the weights"),
         (BOTHER + "bother 00001 7", BOTHER, "line 4: '00001' has other senses above"),
+        (f"a {LENDER}", f"a {LENDER} 0.9", "'0.9' is no sense key"),
+        ("a caf\xe9", "a cafe\u0301", "1 100.0 100.0 100.0"),
     ],
-    ids=range(15),
+    ids=lambda value: value[:12],
 )
 def test_the_figure_or_a_refusal(evaluate, gold, answers, expected):
     assert expected in evaluate(gold, answers)

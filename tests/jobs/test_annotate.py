@@ -168,7 +168,7 @@ def test_a_docbin_keeps_confidence(inventory):
 
 
 ODD_TEXT = st.text(
-    "ae.=#_|/ \n\t\x00\x07\x1b\x85\x9f\xa0\u0301\u0338\u2028\u200b\u212b", max_size=20
+    "ae.=#_|/ \n\t\x00\x07\x1b\x85\x9f\xa0\u0301\u0338\u2028\u200b\u212b\ufffd", max_size=20
 )
 
 
@@ -178,6 +178,7 @@ def test_conllu_keeps_the_rules_of_the_format(tiny_nlp, documents):
     records = [Record(text, {"id": name}, i) for i, (name, text) in enumerate(documents)]
     output = FORMATS["conllu"].write((tiny_nlp.make_doc(r.text), r) for r in records).decode()
     assert unicodedata.is_normalized("NFC", output)
+    assert "\ufffd" not in output
     assert {char for char in output if unicodedata.category(char) in ("Cc", "Zl")} <= {"\t", "\n"}
     ids = []
     for block in output.split("\n\n")[:-1]:

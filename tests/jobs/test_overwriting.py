@@ -1,6 +1,7 @@
 """No command writes over its input or another job's output."""
 
 import json
+import sys
 from pathlib import Path
 
 import miniature
@@ -64,3 +65,12 @@ def test_texts_under_the_output_folder_are_read_and_shards_are_not(cli, tiny_mod
         (shard,) = texts.glob("more/part-*")
         ids = [json.loads(line)["id"] for line in shard.read_text().splitlines()]
         assert ids == ["texts/a.txt", "texts/more/b.txt"]
+
+
+def test_a_file_that_the_shell_redirects_to_is_no_input(annotate, texts, monkeypatch):
+    (output := texts / "z.txt").touch()
+    monkeypatch.setattr(sys.modules["spacy_wsd.cli.annotate"], "_STDOUT", output)
+    status, shown, _ = annotate("texts")
+    assert (status, shown.count("# texts/")) == (0, 2)
+    output.write_text("appended to")
+    assert "is also an input" in annotate("texts")[0]
