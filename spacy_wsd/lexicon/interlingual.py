@@ -9,6 +9,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import accumulate
 
+import numpy
 import srsly
 
 OFFSETS_FILE = "wordnet-3.0.offsets"
@@ -25,26 +26,26 @@ def wordnet_offsets() -> list[str]:
     return [f"{offset:08}-{letter}" for offset, letter in zip(offsets, letters, strict=True)]
 
 
-def _swap_blocks(place: int, first: str, second: str) -> int | None:
-    """A place among the synsets, once the last two parts of speech have changed places."""
-    start = _SYNSETS["a"] + _SYNSETS["r"]
-    middle = start + _SYNSETS[first]
-    if place < start:
-        return place
-    if place < middle:
-        return place + _SYNSETS[second]
-    return place - _SYNSETS[first] if place < middle + _SYNSETS[second] else None
+@cache
+def wordnet_ilis() -> numpy.ndarray:
+    """The interlingual number of each synset of WordNet 3.0, in the inventory's order."""
+    blocks = numpy.repeat(["arvn".index(letter) for letter in _SYNSETS], list(_SYNSETS.values()))
+    return (blocks.argsort(stable=True).argsort() + 1).astype("int32")
 
 
-def wordnet_ili(synset: int) -> int:
-    """The interlingual number of WordNet 3.0's synset with this number, or 0 if there is none."""
-    place = _swap_blocks(synset, "n", "v")
-    return 0 if place is None else place + 1
+@cache
+def _synsets_in_index_order() -> numpy.ndarray:
+    return wordnet_ilis().argsort()
 
 
 def wordnet_synset(ili: int) -> int | None:
     """The number of WordNet 3.0's synset with this interlingual number, if it has one."""
-    return _swap_blocks(ili - 1, "v", "n") if ili else None
+    return int(_synsets_in_index_order()[ili - 1]) if 0 < ili <= len(wordnet_ilis()) else None
+
+
+def offset_of(ili: int) -> str:
+    synset = wordnet_synset(ili)
+    return "" if synset is None else wordnet_offsets()[synset]
 
 
 def parse_ili(ili: str | None) -> int:

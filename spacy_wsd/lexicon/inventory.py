@@ -11,11 +11,12 @@ import numpy
 import srsly
 
 from ..errors import WSDError
-from .interlingual import wordnet_ili, wordnet_offsets, wordnet_synset
+from .interlingual import offset_of, wordnet_ilis
 from .lexelts import POS, make_lexelt, split_lexelt
 
 FORMAT_VERSION = 1
 WORDNET = "WordNet 3.0"
+_LINKS = ("hypernyms", "related")
 
 Exceptions = Mapping[str, Mapping[str, Sequence[str]]]  # pos -> irregular form -> lemmas
 
@@ -35,10 +36,11 @@ class SenseRow(NamedTuple):
     id: str
     lexelt: str
     synset: str
-    frequency: int = 0  # Its tag count. ADDED marks a sense from the user's glossary.
+    frequency: int = 0  # Its tag count. It is ADDED or MODERN for an added sense.
 
 
-ADDED = -1
+ADDED = -1  # From the user's glossary.
+MODERN = -2  # Written for the modern lexicon.
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,31 @@ class Sense:
     examples: tuple[str, ...]
     offset: str = ""
     ili: str = ""
+
+
+def _sense_columns(senses: Sequence[SenseRow], numbers: Mapping[str, int]) -> dict[str, Any]:
+    return {
+        "sense_ids": [sense.id for sense in senses],
+        "sense_synsets": numpy.array([numbers[sense.synset] for sense in senses], "int32"),
+        "frequencies": numpy.array([sense.frequency for sense in senses], "int32"),
+    }
+
+
+def _synset_columns(synsets: Sequence[SynsetRow], numbers: Mapping[str, int]) -> dict[str, Any]:
+    columns: dict[str, Any] = {
+        "synset_ids": [synset.id for synset in synsets],
+        "glosses": [synset.gloss for synset in synsets],
+        "supersenses": [synset.supersense for synset in synsets],
+        # One string or two flat arrays per column load far faster than a list per synset.
+        "lemmas": ["\0".join(synset.lemmas) for synset in synsets],
+        "examples": ["\0".join(synset.examples) for synset in synsets],
+        "ilis": numpy.array([synset.ili for synset in synsets], "int32"),
+    }
+    for link in _LINKS:
+        ends = [[numbers[end] for end in getattr(synset, link)] for synset in synsets]
+        columns[link] = numpy.array([end for row in ends for end in row], "int32")
+        columns[f"{link}_starts"] = numpy.cumsum([0, *map(len, ends)], dtype="int32")
+    return columns
 
 
 class Inventory:
@@ -100,27 +127,70 @@ class Inventory:
         columns = {
             "version": FORMAT_VERSION,
             "name": name,
-            "sense_ids": [sense.id for sense in ordered],
-            "sense_synsets": numpy.array([numbers[sense.synset] for sense in ordered], "int32"),
-            "frequencies": numpy.array([sense.frequency for sense in ordered], "int32"),
+            **_sense_columns(ordered, numbers),
             "lexelts": [ordered[i].lexelt for i in starts],
             "lexelt_starts": numpy.array([*starts, len(ordered)], "int32"),
-            "synset_ids": [synset.id for synset in synsets],
-            "glosses": [synset.gloss for synset in synsets],
-            "supersenses": [synset.supersense for synset in synsets],
-            # One string or two flat arrays per column load far faster than a list per synset.
-            "lemmas": ["\0".join(synset.lemmas) for synset in synsets],
-            "examples": ["\0".join(synset.examples) for synset in synsets],
+            **_synset_columns(synsets, numbers),
             "exceptions": exceptions,
             "forms": forms or {},
         }
-        if any(synset.ili for synset in synsets):
-            columns["ilis"] = numpy.array([synset.ili for synset in synsets], "int32")
-        for link in ("hypernyms", "related"):
-            ends = [[numbers[end] for end in getattr(synset, link)] for synset in synsets]
-            columns[link] = numpy.array([end for row in ends for end in row], "int32")
-            columns[f"{link}_starts"] = numpy.cumsum([0, *map(len, ends)], dtype="int32")
+        if not columns["ilis"].any():
+            del columns["ilis"]
         return cls(columns)
+
+    def extended(
+        self,
+        name: str,
+        synsets: Sequence[SynsetRow],
+        senses: Sequence[SenseRow],
+        *,
+        replace: bool = False,
+        synonyms: Iterable[tuple[str, str]] = (),
+        exceptions: Exceptions | None = None,
+    ) -> "Inventory":
+        """This inventory and more. A glossary's senses go first in their lexelts, and others last.
+
+        replace (bool): The lexelts of `senses` lose the senses that they had.
+        synonyms (Iterable[tuple[str, str]]): Synsets of this inventory, each with a further lemma.
+        exceptions (Exceptions | None): Further irregular forms.
+        """
+        count = len(self.synset_ids)
+        numbers = self.synset_numbers | {row.id: i for i, row in enumerate(synsets, count)}
+        old = {**self._columns, "ilis": self.ilis}
+        new = _synset_columns(synsets, numbers) | _sense_columns(senses, numbers)
+        for link in _LINKS:
+            new[f"{link}_starts"] = new[f"{link}_starts"][1:] + len(old[link])
+        columns = {
+            key: old[key] + more if isinstance(more, list) else numpy.concatenate([old[key], more])
+            for key, more in new.items()
+        }
+        for synset, lemma in synonyms:
+            columns["lemmas"][numbers[synset]] += f"\0{lemma}"
+
+        changed = {sense.lexelt for sense in senses}
+        lexelts = sorted([*self.lexelts, *(changed - self._lexelt_numbers.keys())])
+        places = {lexelt: i for i, lexelt in enumerate(lexelts)}
+        sizes = numpy.diff(self.lexelt_starts)
+        added = numpy.array([places[sense.lexelt] for sense in senses], "int64")
+        owners = numpy.append(numpy.repeat([places[x] for x in self.lexelts], sizes), added)
+        is_new = numpy.arange(len(owners)) >= len(self)
+        order = numpy.lexsort((~(is_new & (columns["frequencies"] == ADDED)), owners))
+        if replace:
+            order = order[(is_new | ~numpy.isin(owners, added))[order]]
+        for key in ("sense_synsets", "frequencies"):
+            columns[key] = columns[key][order]
+        irregular = {pos: dict(forms) for pos, forms in self.exceptions.items()}
+        for pos, forms in (exceptions or {}).items():
+            irregular[pos] = {**forms, **irregular.get(pos, {})}
+        columns |= {
+            "version": FORMAT_VERSION,
+            "name": name,
+            "sense_ids": [columns["sense_ids"][i] for i in order.tolist()],
+            "lexelts": lexelts,
+            "lexelt_starts": owners[order].searchsorted(range(len(lexelts) + 1)).astype("int32"),
+            "exceptions": irregular,
+        }
+        return Inventory(columns)
 
     def senses(self, lemma: str, pos: str | None = None) -> list[Sense]:
         """A lemma's senses, most frequent first, in one part of speech or in all."""
@@ -191,12 +261,17 @@ class Inventory:
     def gloss(self, synset: int) -> str:
         return self._columns["glosses"][synset]
 
-    def ili(self, synset: int) -> int:
-        """A synset's number in the interlingual index, or 0."""
+    @cached_property
+    def ilis(self) -> numpy.ndarray:
+        """Each synset's number in the interlingual index, or 0."""
         if "ilis" in self._columns:
-            return int(self._columns["ilis"][synset])
+            return self._columns["ilis"]
         # An inventory that extends WordNet is named after it, and starts with its synsets.
-        return wordnet_ili(int(synset)) if self.name.startswith(WORDNET) else 0
+        known = wordnet_ilis()[: len(self.synset_ids) * self.name.startswith(WORDNET)]
+        return numpy.pad(known, (0, len(self.synset_ids) - len(known)))
+
+    def ili(self, synset: int) -> int:
+        return int(self.ilis[synset])
 
     def synset_row(self, i: int) -> SynsetRow:
         columns = self._columns
@@ -226,10 +301,24 @@ class Inventory:
         text = f"{', '.join(self.lemmas(synset))}: {self.gloss(synset)}"
         return "".join([text, *(f" ({kind})" for kind in kinds)]).replace("_", " ")
 
+    def find_synsets(
+        self, among: numpy.ndarray, other: "Inventory", wanted: numpy.ndarray
+    ) -> numpy.ndarray:
+        """For each `wanted` synset of `other`, the place in `among` of the same one here, or -1.
+
+        The same one has its interlingual id, or else its definition.
+        """
+        by_ili = {ili: place for place, ili in enumerate(self.ilis[among].tolist()) if ili}
+        places = numpy.array([by_ili.get(ili, -1) for ili in other.ilis[wanted].tolist()], "int64")
+        unclaimed = numpy.setdiff1d(numpy.arange(len(among)), places).tolist()
+        by_text = {self.definition(among[place]): place for place in unclaimed}
+        for i in numpy.flatnonzero(places < 0):
+            places[i] = by_text.get(other.definition(wanted[i]), -1)
+        return places
+
     def _sense(self, i: int) -> Sense:
         row = self.synset_row(self.sense_synsets[i])
         lemma, pos = split_lexelt(self.lexelt_of(i))
-        in_wordnet = wordnet_synset(row.ili)
         return Sense(
             id=self.sense_ids[i],
             lemma=lemma,
@@ -240,7 +329,7 @@ class Inventory:
             supersense=row.supersense,
             hypernyms=tuple(row.hypernyms),
             examples=tuple(row.examples),
-            offset="" if in_wordnet is None else wordnet_offsets()[in_wordnet],
+            offset=offset_of(row.ili),
             ili=f"i{row.ili}" if row.ili else "",
         )
 

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_wsd import Inventory
-from spacy_wsd.lexicon.interlingual import parse_ili, wordnet_ili, wordnet_offsets, wordnet_synset
+from spacy_wsd.lexicon.interlingual import offset_of, parse_ili, wordnet_ilis, wordnet_offsets
 from spacy_wsd.lexicon.inventory import SenseRow, SynsetRow
 from spacy_wsd.pretrained import shipped_inventory
 
@@ -20,8 +20,8 @@ PUBLISHED = {
 
 @pytest.mark.parametrize(("ili", "offset"), PUBLISHED.items())
 def test_the_index_numbers_wordnets_synsets(ili, offset):
-    synset = wordnet_synset(ili)
-    assert (wordnet_offsets()[synset], wordnet_ili(synset)) == (offset, ili)
+    assert offset_of(ili) == offset
+    assert wordnet_ilis()[wordnet_offsets().index(offset)] == ili
 
 
 def test_a_lexicons_own_ids_lead_to_wordnets_offsets():
