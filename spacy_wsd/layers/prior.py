@@ -2,9 +2,8 @@
 
 import numpy
 
-from ..lexicon.inventory import ADDED
 from .block import Array, Choices
-from .softmax import group_starts, group_sums
+from .softmax import group_starts
 
 INITIAL_PRIOR = (0.5, -0.3, 0.0, 0.0)
 
@@ -15,11 +14,12 @@ def prior_features(choices: Choices) -> Array:
     starts = group_starts(lengths)
     counts = choices.inventory.frequencies[choices.senses].astype("float32")
     ranks = numpy.arange(len(owners)) - starts[owners]
-    added = counts == ADDED
+    added = counts < 0
     if added.any():
         # An added sense starts level with the most frequent of its rivals.
         counts[added] = numpy.maximum(numpy.maximum.reduceat(counts, starts), 0)[owners][added]
-        ranks = numpy.where(added, 0, ranks - group_sums(added * 1, lengths)[owners])
+        before = added.cumsum() - added
+        ranks = numpy.where(added, 0, ranks - (before - before[starts][owners]))
     features = numpy.stack([numpy.log1p(counts), numpy.log1p(ranks), ranks == 0, counts > 0], 1)
     if choices.running_text is not None:
         features *= choices.running_text[owners, None]

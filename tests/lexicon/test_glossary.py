@@ -80,3 +80,19 @@ def test_an_id_of_the_inventory_cannot_be_taken(inventory, tmp_path):
     (tmp_path / "terms.csv").write_text(HEADER + "bank,n,dog%1:05:00::,memory\n")
     with pytest.raises(WSDError, match=r"line 2: WordNet 0\.1 has the id"):
         extend_inventory(inventory, tmp_path / "terms.csv", replace=False)
+
+
+def extend(inventory, folder, rows, replace=False):
+    (folder / "terms.csv").write_text(f"lemma,pos,id,definition,hypernym\n{rows}")
+    return extend_inventory(inventory, folder / "terms.csv", replace)
+
+
+def test_a_hypernym_gives_a_place_and_a_supersense(inventory, tmp_path):
+    extended = extend(inventory, tmp_path, "pug,n,pug,a small dog,Dog.n.01\nbank,n,b,memory,")
+    assert extended.is_kind_of("pug", "animal.n.01")
+    assert (extended.sense("pug").supersense, extended.sense("b").supersense) == ("noun.animal", "")
+
+
+def test_a_hypernym_that_is_no_synset_is_named_with_its_line(inventory, tmp_path):
+    with pytest.raises(WSDError, match=r"line 2: the hypernym 'dog' .* such as dog\.n\.01"):
+        extend(inventory, tmp_path, "pug,n,pug,a small dog,dog")
