@@ -1,6 +1,7 @@
 """Sentence vectors for definitions, with a resumable cache."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -8,13 +9,44 @@ import numpy
 from spacy.util import minibatch
 from tqdm import tqdm
 
-from ..files import atomic, digest
+from ..cache import cached
+from ..files import digest
 from ..parallel import map_ahead
 from .encoder import Encoder
 
 _SHARD_TEXTS = 2000
+_QUIET_TEXTS = 400
 _BATCH_PIECES = 256
 _MAX_PIECES = 128
+
+
+def cached_array(path: Path, compute: Callable[[], numpy.ndarray]) -> numpy.ndarray:
+    def write(scratch: Path) -> None:
+        with scratch.open("wb") as file:
+            numpy.save(file, compute())
+
+    return cached(path, write, partial(numpy.load, allow_pickle=False))
+
+
+def run_short_texts(
+    encoder: Encoder, ids: Sequence[list[int]], alone: bool = False
+) -> Iterator[tuple[int, list[numpy.ndarray]]]:
+    """Each text's index and, per layer, its pieces' vectors. The shortest texts come first.
+
+    Texts of one length share a call, which needs no padding, unless they are to be read `alone`.
+    """
+    runtime = encoder.runtime
+    order = sorted(range(len(ids)), key=lambda i: len(ids[i]))
+    batches = [
+        batch
+        for length, group in groupby(order, key=lambda i: len(ids[i]))
+        for batch in minibatch(group, 1 if alone else max(1, _BATCH_PIECES // length))
+    ]
+    inputs = (numpy.array([ids[i] for i in batch], "int64") for batch in batches)
+    outputs = map_ahead(runtime, inputs, runtime.parallel_calls)
+    for batch, layers in zip(batches, outputs, strict=True):
+        for row, i in enumerate(batch):
+            yield i, [layer[row] for layer in layers]
 
 
 def embed_texts(encoder: Encoder, texts: Sequence[str], alone: bool = False) -> numpy.ndarray:
@@ -22,31 +54,21 @@ def embed_texts(encoder: Encoder, texts: Sequence[str], alone: bool = False) -> 
 
     alone (bool): Give each text a call of its own, so that its vector does not depend on the rest.
     """
-    tokenizer, runtime = encoder.tokenizer, encoder.runtime
+    tokenizer = encoder.tokenizer
     room = min(_MAX_PIECES, tokenizer.max_length - len(tokenizer.opening + tokenizer.closing))
     ids = [tokenizer.opening + tokenizer.text(text)[:room] + tokenizer.closing for text in texts]
-    # Texts of one length share a call, which needs no padding.
-    order = sorted(range(len(ids)), key=lambda i: len(ids[i]))
-    batches = [
-        numpy.array([ids[i] for i in batch], "int64")
-        for length, group in groupby(order, key=lambda i: len(ids[i]))
-        for batch in minibatch(group, 1 if alone else max(1, _BATCH_PIECES // length))
-    ]
-    means = map_ahead(lambda x: runtime(x)[-1].mean(axis=1), batches, runtime.parallel_calls)
-    vectors = numpy.concatenate(list(means))[numpy.argsort(order)]
+    means = {i: layers[-1].mean(axis=0) for i, layers in run_short_texts(encoder, ids, alone)}
+    vectors = numpy.array([means[i] for i in range(len(ids))])
     return (vectors / numpy.linalg.norm(vectors, axis=1, keepdims=True)).astype("float16")
 
 
 def embed_definitions(encoder: Encoder, texts: Sequence[str], cache: Path) -> numpy.ndarray:
     """`embed_texts` for a whole dictionary."""
     shards = []
-    quiet = len(texts) <= _SHARD_TEXTS
+    quiet = len(texts) <= _QUIET_TEXTS
     with tqdm(total=len(texts), desc="Definitions", unit="text", disable=quiet) as progress:
         for shard in minibatch(texts, _SHARD_TEXTS):
             path = cache / f"{digest(encoder.fingerprint, shard)}.npy"
-            if not path.exists():
-                with atomic(path) as scratch, scratch.open("wb") as file:
-                    numpy.save(file, embed_texts(encoder, shard))
-            shards.append(numpy.load(path, allow_pickle=False))
+            shards.append(cached_array(path, partial(embed_texts, encoder, shard)))
             progress.update(len(shard))
     return numpy.concatenate(shards).astype("float32")
