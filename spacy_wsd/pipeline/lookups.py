@@ -27,14 +27,13 @@ def _is_kind_of(group: SpanGroup, sense: str, synset: str) -> bool:
 
 def _require_synset(doc: Doc, spans_key: str | None, synset: str) -> None:
     """A misspelt synset is an error even in an empty Doc."""
-    inventory = None
-    for group in (doc.spans[key] for key in sense_keys(doc, spans_key)):
-        for inventory in inventories_of(group):
-            if synset in inventory.synset_numbers:
-                return
-        if inventory is None:
-            raise missing_inventory(group)
-    (inventory or shipped_inventory()).is_kind_of(synset, synset)
+    groups = [doc.spans[key] for key in sense_keys(doc, spans_key)]
+    firsts = [next(inventories_of(group), None) for group in groups]
+    if None in firsts:
+        raise missing_inventory(groups[firsts.index(None)])
+    if not any(synset in i.synset_numbers for group in groups for i in inventories_of(group)):
+        inventory = next(filter(None, firsts), None) or shipped_inventory()
+        inventory.is_kind_of(synset, synset)
 
 
 def kinds_of(doc: Doc, synset: str, *, spans_key: str | None = None) -> list[Span]:

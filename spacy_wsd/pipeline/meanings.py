@@ -9,9 +9,10 @@ from spacy.tokens import SpanGroup
 from spacy.vocab import Vocab
 
 from ..errors import WSDError
-from ..lexicon.interlingual import wordnet_offsets, wordnet_synset
+from ..lexicon.interlingual import offset_of
 from ..lexicon.inventory import WORDNET, Inventory
 from ..lexicon.lexelts import split_lexelt
+from ..lexicon.modern import modern_inventory, shipped_by_name
 from ..pretrained import shipped_inventory
 from ..targets.target import OWN_LABELS
 
@@ -43,20 +44,17 @@ def is_remembered(vocab: Vocab, key_or_inventory: str) -> bool:
     return f"spacy-wsd:{key_or_inventory}" in vocab.strings
 
 
-def _shipped(name: str) -> Inventory | None:
-    return shipped_inventory() if name == WORDNET else None
-
-
 def inventories_of(group: SpanGroup) -> Iterator[Inventory]:
-    """The inventory that a group names, if it is at hand. Else its pipeline's, then WordNet."""
+    """The inventory that a group names, if it is at hand. Else its pipeline's, then ours."""
     if name := group.attrs.get("inventory"):
-        inventory = _INVENTORIES.get(name) or _shipped(name)
+        inventory = _INVENTORIES.get(name) or shipped_by_name(name)
         yield from [] if inventory is None else [inventory]
         return
     vocab = group.doc.vocab
     loaded = reversed(list(_INVENTORIES.values()))
     yield from (inventory for inventory in loaded if is_remembered(vocab, inventory.name))
     yield shipped_inventory()
+    yield modern_inventory(shipped_inventory())
 
 
 def missing_inventory(group: SpanGroup) -> WSDError:
@@ -70,12 +68,11 @@ def _read(inventory: Inventory, sense_id: str) -> Meaning:
     synset = int(inventory.sense_synsets[number])
     lemmas = [] if inventory.forms else inventory.lemmas(synset)  # Own labels join no synonyms.
     own = split_lexelt(inventory.lexelt_of(number))[0] if len(lemmas) > 1 else None
-    in_wordnet = wordnet_synset(inventory.ili(synset))
     return Meaning(
         inventory.synset_ids[synset],
         inventory.supersenses[synset],
         inventory.gloss(synset),
-        "" if in_wordnet is None else wordnet_offsets()[in_wordnet],
+        offset_of(inventory.ili(synset)),
         tuple(lemma for lemma in lemmas if lemma.lower() != own) if own else (),
     )
 
@@ -87,11 +84,20 @@ def _look_up(inventory: Inventory, sense_id: str) -> Meaning:
     return known[sense_id]
 
 
+def _is_wordnets(inventory: Inventory, sense: str) -> bool:
+    """An inventory that extends WordNet is named after it, and starts with its synsets."""
+    if not inventory.name.startswith(WORDNET) or sense not in shipped_inventory():
+        return False
+    synset = inventory.sense_synsets[inventory.sense_numbers[sense]]
+    return bool(synset < len(shipped_inventory().synset_ids))
+
+
 def carried_meanings(inventory: Inventory, senses: Iterable[str]) -> dict[str, Any]:
     """The attributes with which a group can be read in a process that lacks its inventory."""
     if inventory.name == WORDNET:
         return {}
-    found = {sense: _look_up(inventory, sense) for sense in sorted(set(senses))}
+    others = sorted(sense for sense in set(senses) if not _is_wordnets(inventory, sense))
+    found = {sense: _look_up(inventory, sense) for sense in others}
     return {
         "meanings": {sense: meaning[:3] for sense, meaning in found.items()},
         "details": {sense: meaning[3:] for sense, meaning in found.items()},
@@ -109,7 +115,7 @@ def find_meaning(group: SpanGroup, sense: str) -> Meaning | None:
     for inventory in inventories_of(group):
         if sense in inventory:
             return _look_up(inventory, sense)
-    if carried and attrs["inventory"].startswith(WORDNET) and sense in shipped_inventory():
+    if attrs.get("inventory", "").startswith(WORDNET) and sense in shipped_inventory():
         return _look_up(shipped_inventory(), sense)
     return Meaning(*carried) if carried else None
 

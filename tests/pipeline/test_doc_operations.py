@@ -12,7 +12,9 @@ from spacy_wsd import WSDError, as_doc, kinds_of, render, table
 from spacy_wsd.corpora.marking import marked_copy
 from spacy_wsd.evaluation.scoring import score_examples
 from spacy_wsd.lexicon.inventory import Inventory, SenseRow, SynsetRow
+from spacy_wsd.lexicon.modern import modern_inventory
 from spacy_wsd.pipeline.anchoring import AnchoredGroup
+from spacy_wsd.pretrained import shipped_inventory
 
 DOG, GIVE_UP, PLAN = "dog%1:05:00::", "give_up%2:40:00::", "plan%1:09:00::"
 RIVER = "river%1:17:00::"
@@ -124,6 +126,25 @@ def test_a_sense_that_no_inventory_has():
     doc.spans["senses"] = [Span(doc, 0, 1, "t.1")]
     with pytest.warns(UserWarning, match="'t.1' is not a sense of WordNet 3.0"):
         assert (doc[0]._.sense, doc[0]._.gloss) == ("t.1", "")
+
+
+@pytest.mark.slow
+def test_modern_senses_where_no_pipeline_has_run(predict, monkeypatch):
+    modern = modern_inventory(shipped_inventory())
+    cloud = "cloud.n.computing"
+    doc = predict(Doc(Vocab(), ["cloud", "dog"]), {0: cloud, 1: DOG}, inventory=modern)
+    attrs = doc.spans["senses"].attrs
+    assert cloud in attrs["meanings"]
+    assert DOG not in attrs["meanings"]
+    monkeypatch.setattr("spacy_wsd.pipeline.meanings._INVENTORIES", {})
+    glosses = [modern.sense(sense).gloss for sense in (cloud, DOG)]
+    for copy in stored(doc), through_json(doc, Vocab()):
+        assert [token._.gloss for token in copy] == glosses
+        assert kinds_of(copy, modern.sense(cloud).hypernyms[0])[0].text == "cloud"
+    attrs["inventory"] = "WordNet 3.0 + modern 00000000"  # Of another release.
+    assert [token._.gloss for token in stored(doc)] == glosses
+    with pytest.raises(WSDError, match="Run a pipeline that has it"):
+        kinds_of(stored(doc), "dog.n.01")
 
 
 def test_an_excerpt_keeps_what_lies_inside_it(doc, predict):
