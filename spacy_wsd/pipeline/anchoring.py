@@ -89,7 +89,7 @@ def _fills_tokens(mention: Mention, bounds: TokenBounds) -> bool:
 
 def _put(group: SpanGroup, place: int, mention: Mention, doc: Doc) -> None:
     span = mention.span(doc)
-    SpanGroup.__setitem__(group, place, span)
+    SpanGroup.__setitem__(group, place, span)  # type: ignore[index]
     if (span.start_char, span.end_char) != mention.extent:
         # A span must cover whole tokens. Its own extent is noted, for a later split.
         row = [span.label, span.start_char, span.end_char, *mention.extent]
@@ -127,7 +127,7 @@ class AnchoredGroup(SpanGroup):
         return super().__getitem__(i)
 
     def __setitem__(self, i: int, span: Span) -> None:
-        super().__setitem__(i, span)
+        super().__setitem__(i, span)  # type: ignore[misc]
         self.edits += 1
 
     def __delitem__(self, i: int) -> None:

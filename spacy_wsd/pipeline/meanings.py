@@ -37,7 +37,7 @@ def remember(vocab: Vocab, key: str, inventory: Inventory) -> None:
     """
     _INVENTORIES[inventory.name] = inventory
     for name in (key, inventory.name):
-        vocab.strings.add(f"spacy-wsd:{name}", allow_transient=False)
+        vocab.strings.add(f"spacy-wsd:{name}", allow_transient=False)  # type: ignore[call-arg]
 
 
 def is_remembered(vocab: Vocab, key_or_inventory: str) -> bool:

@@ -22,7 +22,10 @@ def automatic_id(key: str, first_token: int) -> str:
 
 def string_of(doc: Doc, code: int) -> str:
     """A span's `id` and `kb_id` may be numbers that stand for no string."""
-    return doc.vocab.strings[code] if code in doc.vocab.strings else ""  # noqa: SIM401
+    try:
+        return doc.vocab.strings[code]
+    except KeyError:
+        return ""
 
 
 def _words(text: str) -> list[str]:
@@ -81,7 +84,7 @@ def mend_ids(group: SpanGroup, mentions: list[Mention], targets: Iterable[list[i
             taken.add(code)
             for place in target:
                 mentions[place] = mentions[place]._replace(id=code)
-                group[place] = mentions[place].span(doc)
+                group[place] = mentions[place].span(doc)  # type: ignore[index]
         seen.add(first.id)
 
 
