@@ -83,15 +83,23 @@ class GlossHead(Head):
         self.compile()
         return super().state()
 
-    def change_inventory(self, old: Inventory, new: Inventory) -> None:
-        """Give rows to another inventory's synsets. Only unseen definitions are encoded."""
+    def encode_rows(self, inventory: Inventory, synsets: Array) -> tuple[Array, Array]:
+        """The int8 rows of these synsets, and their scales, from the sentence encoder."""
+        return self._project(self._describe(inventory, synsets))
+
+    def change_inventory(
+        self,
+        old: Inventory,
+        new: Inventory,
+        new_rows: Callable[[Inventory, Array], tuple[Array, Array]] | None = None,
+    ) -> None:
+        """Give rows to another inventory's synsets. Only unseen ones need `new_rows`."""
         self.compile()
-        known = {old.definition(synset): row for row, synset in enumerate(self.arrays["synsets"])}
         synsets = new.ambiguous_synsets()
-        rows = numpy.array([known.get(new.definition(synset), -1) for synset in synsets], "int64")
+        rows = old.find_synsets(self.arrays["synsets"], new, synsets)
         table, scales = self.arrays["table"][rows], self.arrays["table_scales"][rows]
         if (unseen := rows < 0).any():
-            table[unseen], scales[unseen] = self._project(self._describe(new, synsets[unseen]))
+            table[unseen], scales[unseen] = (new_rows or self.encode_rows)(new, synsets[unseen])
         self.arrays.update(synsets=synsets, table=table, table_scales=scales)
         self.features = None
 

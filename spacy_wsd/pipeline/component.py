@@ -25,20 +25,24 @@ from ..bundle.files import (
 from ..bundle.model import Bundle
 from ..corpora.marking import gold_targets
 from ..encoding.embedded import EmbeddedEncoder
+from ..encoding.encoder import Encoder
 from ..errors import WSDError, require_choice
 from ..layers.block import Array, Block
 from ..layers.classifier import SENSE_LAYERS, SenseClassifier
+from ..layers.contest import rescore
 from ..layers.learning import Answers
 from ..layers.softmax import group_loss
 from ..lexicon.inventory import Inventory
 from ..lexicon.lexelts import parse_pos
+from ..lexicon.modern import SENSES
 from ..targets.target import Target, marked_targets
 from .anchoring import realign
 from .annotations import Prediction, annotate
 from .choices import decide
 from .extensions import require_extensions
+from .glossary_check import check_glossary
 from .meanings import remember
-from .user_senses import with_glossary, with_lexicon
+from .user_senses import with_glossary, with_lexicon, with_senses
 
 
 class BertWSD(TrainablePipe):
@@ -61,6 +65,7 @@ class BertWSD(TrainablePipe):
         threshold: float,
         scorer: Callable | None,
         frozen: Sequence[str] = (),
+        senses: str = "wordnet",
     ):
         if not isinstance(model, SenseClassifier):
             raise WSDError("bert_wsd needs a model of architecture spacy-wsd.SenseClassifier.v1.")
@@ -70,12 +75,14 @@ class BertWSD(TrainablePipe):
             raise WSDError(f"threshold = {threshold} is no probability. Use a value from 0 to 1.")
         for role in frozen:
             require_choice("frozen layer", role, (*SENSE_LAYERS, "suggester", "adapters"))
+        require_choice("senses", senses, SENSES)
         require_extensions("bert_wsd")
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.cfg = {"spans_key": spans_key, "targets_key": targets_key}
         self.pos = {parse_pos(name) for name in pos}
         self.threshold = threshold
         self.pretrained = pretrained
+        self.senses = senses
         self.frozen = frozenset(frozen)
         self.configured = model.blocks | ({} if suggester is None else {"suggester": suggester})
         self.has_bundle = False
@@ -84,6 +91,11 @@ class BertWSD(TrainablePipe):
     def tunes(self) -> bool:
         """Whether training reaches the encoder."""
         return "adapters" in self.configured and "adapters" not in self.frozen
+
+    @property
+    def _encoder(self) -> Encoder | None:
+        """None if the component listens to a transformer."""
+        return self.model.get_ref("encoder").attrs.get("encoder")
 
     @cached_property
     def pretrained_bundle(self) -> Bundle:
@@ -106,7 +118,7 @@ class BertWSD(TrainablePipe):
                         f"The configured {role} is not that of the pretrained model "
                         f"{self.pretrained!r}. Leave it out of the config, or train the component."
                     )
-            self.bundle = pretrained
+            self.bundle = with_senses(pretrained, self.senses, self._encoder)
         return self.model.bundle
 
     @bundle.setter
@@ -126,7 +138,8 @@ class BertWSD(TrainablePipe):
 
         replace (bool): The glossary's lexelts lose the senses that they had.
         """
-        self.bundle = with_glossary(self.bundle, Path(glossary), replace)
+        self.bundle = with_glossary(self.bundle, Path(glossary), replace, self._encoder)
+        check_glossary(self.bundle, Path(glossary), self._encoder)
 
     def use_lexicon(self, lexicon: Any) -> None:
         """Choose among the senses of a `wn.Wordnet`, or of the lexicon with this specifier."""
@@ -148,8 +161,9 @@ class BertWSD(TrainablePipe):
         """marked: By a Doc's index, its targets in order. The other Docs are raw text."""
         bundle = self.bundle
         predictions: list[list[Prediction]] = [[] for _ in docs]
-        for i, _, targets, places, choices, scores in self.model.read(docs, marked, self.pos):
-            scores = scores / bundle.temperature
+        for scored in self.model.read(docs, marked, self.pos):
+            i, _, targets, places, choices, scores = scored
+            scores = rescore(bundle.blocks, docs[i], scored, scores / bundle.temperature)
             predictions[i] += decide(
                 bundle.inventory, targets, places, scores, choices.lengths, self.threshold
             )
@@ -240,6 +254,7 @@ class BertWSD(TrainablePipe):
     def _from_files(self, files: Files, place: str) -> "BertWSD":
         self.bundle = from_files(files, place)
         self._load_encoder(files, place)
+        self.bundle = with_senses(self.bundle, self.senses, self._encoder)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

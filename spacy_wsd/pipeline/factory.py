@@ -25,6 +25,7 @@ from ..targets.target import SENSES_KEY, TARGETS_KEY
         "pos": ["n", "v", "a", "r"],
         "threshold": 0.0,
         "frozen": [],
+        "senses": "wordnet",
         "scorer": {"@scorers": "spacy-wsd.Scorer.v1"},
     },
     default_score_weights={"wsd_f": 1.0, "wsd_p": 0.0, "wsd_r": 0.0},
@@ -41,6 +42,7 @@ def make_bert_wsd(
     threshold: float,
     scorer: Callable | None,
     frozen: list[str],
+    senses: str,
 ) -> TrainablePipe:
     from .component import BertWSD
 
@@ -56,6 +58,7 @@ def make_bert_wsd(
         threshold=threshold,
         scorer=scorer,
         frozen=frozen,
+        senses=senses,
     )
 
 
