@@ -1,39 +1,22 @@
-"""From word forms to lexelts, by WordNet's exception lists and suffix rules."""
+"""From word forms to an inventory's lexelts, by its irregular forms and its language's rules."""
 
 from collections import defaultdict
 
 from .inventory import Inventory
-from .lexelts import POS, split_lexelt
+from .languages import rules_for
+from .lexelts import split_lexelt
 from .spelling import lookup_form
 
-_SUFFIXES = {
-    "n": "s: ses:s ves:f xes:x zes:z ches:ch shes:sh men:man ies:y",
-    "v": "s: ies:y es:e es: ed:e ed: ing:e ing:",
-    "a": "er: est: er:e est:e",
-    "r": "",
-}
-_RULES = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in _SUFFIXES.items()}
-_ENDINGS = {pos: tuple(old for old, _ in rules) for pos, rules in _RULES.items()}
-# What spaCy's tokenizer leaves of a contraction.
-_CONTRACTIONS = {
-    "v": {
-        "'s": ["be", "have"],
-        "'re": ["be"],
-        "'m": ["be"],
-        "ai": ["be"],
-        "'ve": ["have"],
-        "'d": ["have"],
-        "gon": ["go"],
-    },
-    "r": {"n't": ["not"]},
-}
+_LONGEST_FORM = 100
 
 
 class Morphology:
     """All forms, in and out, are spelled as `lookup_form` gives them."""
 
     def __init__(self, inventory: Inventory):
-        self._inventory = inventory
+        # Only WordNet, and what is built on it, comes with irregular forms.
+        self.rules = rules_for("en" if inventory.exceptions else "")
+        self._irregulars = {pos: inventory.exceptions.get(pos, {}) for pos in self.rules.pos}
         self._lexelts = frozenset(inventory.lexelts)
         self._respelled: dict[str, list[str]] = defaultdict(list)
         self.expressions: set[str] = set()  # Every multiword lemma.
@@ -53,19 +36,12 @@ class Morphology:
 
     def stems(self, form: str, pos: str) -> list[str]:
         """What `form` could be an inflection of, whether or not the inventory knows it."""
-        irregular = self._inventory.exceptions.get(pos, {}).get(form)
-        if irregular:
-            stems = [lookup_form(lemma) for lemma in irregular]
-        elif form in _CONTRACTIONS.get(pos, {}):
-            stems = _CONTRACTIONS[pos][form]
-        elif self._inventory.exceptions and form.endswith(_ENDINGS[pos]):
-            if pos == "n" and form.endswith("ss"):
-                return []
-            stems = [form[: -len(old)] + new for old, new in _RULES[pos] if form.endswith(old)]
-            stems = [stem for stem in stems if len(stem) > 1]
-        else:
-            return []
-        return [stem for stem in dict.fromkeys(stems) if stem != form]
+        stems = self.rules.stems(form, pos, self._irregulars[pos])
+        if "_" in form:  # "runners-up", as one token.
+            head, rest = form.split("_", 1)
+            heads = self.rules.stems(head, pos, self._irregulars[pos])
+            stems += [f"{stem}_{rest}" for stem in heads]
+        return [stem for stem in dict.fromkeys(map(lookup_form, stems)) if stem != form]
 
     def spelled(self, form: str, pos: str) -> list[str]:
         """The lexelts whose lemma is `form`, with spaces or with hyphens."""
@@ -74,9 +50,9 @@ class Morphology:
         return exact + self._respelled.get(lexelt, [])
 
     def lexelts(self, form: str) -> list[tuple[str, bool]]:
-        """Every lexelt that `form` can belong to, and whether it is then inflected."""
+        """Every lexelt that `form` belongs to as it is spelled, and whether it is inflected."""
         found = []
-        for pos in POS:
+        for pos in self.rules.pos:
             stems = self.stems(form, pos)
             # WordNet also lists "better" and "worst" as lemmas. Users expect "good" and "bad".
             if pos == "a" and stems and stems[0][0] != form[0] and self.spelled(stems[0], pos):
@@ -85,3 +61,19 @@ class Morphology:
                 found += [(lexelt, False) for lexelt in self.spelled(form, pos)]
             found += [(lexelt, True) for stem in stems for lexelt in self.spelled(stem, pos)]
         return found
+
+    def guesses(self, form: str, known: list[tuple[str, bool]]) -> list[tuple[str, bool]]:
+        """More lexelts, by rare inflections and other spellings, where the `known` leave a gap."""
+        if len(form) > _LONGEST_FORM:
+            return []
+        spellings = self.rules.spellings(form)
+        if not known or form.endswith("'"):
+            spellings += [*self.rules.formal_spellings(form), form.rstrip("'")]
+        if not known and "_" in form:
+            spellings.append(form.replace("_", ""))  # "co-operate"
+        found = [pair for other in spellings if other != form for pair in self.lexelts(other)]
+        for pos, irregulars in self._irregulars.items():
+            stems = map(lookup_form, self.rules.rare_stems(form, pos, irregulars))
+            found += [(lexelt, True) for stem in stems for lexelt in self.spelled(stem, pos)]
+        taken = {lexelt[-1] for lexelt, _ in known}
+        return [pair for pair in dict(found).items() if pair[0][-1] not in taken]
