@@ -82,9 +82,10 @@ class CachedEncoder:
             if self.top is None:
                 raise WSDError("These Docs were cached for a tuned encoder. Read them in anew.")
             inside = windows[(windows[:, 0] >= first) & (windows[:, 0] < first + length)]
-            for start, end, first_piece, end_piece, offset in inside.tolist():
+            for start, end, first_piece, end_piece, first_place in inside.tolist():
                 below = replace(_passage(shard, row_starts, start, end), start=start - first)
                 ids = _part(shard, "ids", first_piece, end_piece)
                 inputs = _part(shard, "inputs", first_piece, end_piece)
                 lengths = _part(shard, "lengths", start, end)
-                yield self.top.finish(below, ids, offset, lengths, inputs, is_train)
+                places = _part(shard, "places", first_place, first_place + int(lengths.sum()))
+                yield self.top.finish(below, ids, places.astype(int), lengths, inputs, is_train)

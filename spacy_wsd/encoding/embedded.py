@@ -13,11 +13,12 @@ from .passage import Passage
 
 @serialize_attr.register(Encoder)
 def _serialize(_: Encoder, encoder: Encoder, name: str, model: Model) -> Any:
-    return encoder.checkpoint.to_dict()
+    return {**encoder.checkpoint.to_dict(), "by_token": encoder.by_token}
 
 
 @deserialize_attr.register(Encoder)
 def _deserialize(encoder: Encoder, saved: Any, name: str, model: Model) -> Encoder:
+    encoder.by_token = saved.pop("by_token", True)
     encoder.use(Checkpoint.from_dict(saved))
     return encoder
 

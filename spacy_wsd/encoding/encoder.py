@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from ..errors import WSDError, require_choice
 from ..files import digest
 from ..parallel import map_ahead
+from ..targets.reading import Reading
 from .adapters import Adapters
 from .checkpoint import DEFAULT_ENCODER, Checkpoint, fetch_checkpoint
 from .passage import EncoderIdentity, Passage
@@ -46,6 +47,7 @@ class Encoder:
         self.window = window
         self.runtime_name = runtime
         self.adapters: Adapters | None = None  # Merged into the weights when those load.
+        self.by_token = False  # For a model that learned from each token's pieces split alone.
         self._first_device = current_device()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -95,7 +97,12 @@ class Encoder:
     @property
     def identity(self) -> EncoderIdentity:
         found = self.checkpoint
-        return {"name": found.name, "revision": found.revision, "weights": found.weights_digest}
+        return {
+            "name": found.name,
+            "revision": found.revision,
+            "weights": found.weights_digest,
+            "by_token": self.by_token,
+        }
 
     @property
     def fingerprint(self) -> str:
@@ -108,7 +115,8 @@ class Encoder:
         size = tokenizer.max_length
         if self.context == "packed":
             size = min(size, self.window)
-        text = map(tokenizer.sentence, sentences(doc))
+        pieces = tokenizer.pieces(Reading(doc), self.by_token)
+        text = (pieces[sentence.start : sentence.end] for sentence in sentences(doc))
         return make_windows(text, self.context, size, tokenizer.opening, tokenizer.closing)
 
     def encode(self, docs: Iterable[Doc]) -> Iterator[Encoded]:

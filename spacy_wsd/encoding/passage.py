@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypedDict
+from typing import Any, NotRequired, Protocol, TypedDict
 
 import numpy
 from spacy.tokens import Doc
@@ -17,6 +17,7 @@ class EncoderIdentity(TypedDict):
     name: str
     revision: str | None
     weights: str  # A hash of its weights, without adapters.
+    by_token: NotRequired[bool]  # As in Encoder. A model that does not say so has True.
 
 
 @dataclass(frozen=True)

@@ -44,9 +44,9 @@ def _doc_data(model: Model, encoded: Iterator[Encoded], keep_layers: bool) -> Tr
         windows.append(window)
         kept.append(layers if keep_layers else layers[-1:])
     states: list[Any] = [numpy.concatenate(layer)[None] for layer in zip(*kept, strict=True)]
-    ids = [i for window in windows for i in window.ids[window.own]]
+    ids = [i for window in windows for i in window.own_ids]
     lengths: Any = numpy.fromiter(chain.from_iterable(w.lengths for w in windows), "int32")
-    key = digest(encoder.fingerprint, encoder.context, encoder.window)
+    key = digest(encoder.fingerprint, encoder.context, encoder.window, encoder.by_token)
     _ENCODERS[key] = encoder
     output = ModelOutput(last_hidden_state=model.ops.asarray(states[-1]))
     output["spacy_wsd"] = {

@@ -74,13 +74,14 @@ class TunedEncoder:
                 layers = numpy.empty((len(rows), 0, width), "float32")
                 below = Passage(window.start, summary, layers, rows, self._encoder.identity)
                 ids = numpy.array(window.ids)
-                yield index, self.finish(below, ids, window.offset, lengths, None, is_train)
+                places = numpy.arange(len(ids))[window.own]
+                yield index, self.finish(below, ids, places, lengths, None, is_train)
 
     def finish(
         self,
         below: Passage,
         ids: Array,
-        offset: int,
+        places: Array,
         lengths: Array,
         inputs: Array | None,
         is_train: bool,
@@ -88,6 +89,7 @@ class TunedEncoder:
         """Run the layers that a window's passage still lacks.
 
         below (Passage): The lower layers, and their part of the summary.
+        places (Array): Those in `ids` of the tokens' pieces, end to end.
         inputs (Array | None): (pieces, width): the output of the last of those, if there are any.
         """
         factors, backprop_factors = self._adapters(None, is_train)
@@ -95,7 +97,7 @@ class TunedEncoder:
         # (tokens, pieces): a token's row averages its pieces.
         pooling = numpy.zeros((len(lengths), len(ids)), "float32")
         owners = numpy.repeat(numpy.arange(len(lengths)), lengths)
-        pooling[owners, offset + numpy.arange(len(owners))] = 1 / lengths[owners]
+        pooling[owners, places] = 1 / lengths[owners]
         depth, total = below.layers.shape[1], len(self._stack[1])
         with torch.set_grad_enabled(is_train):
             states = self._run(ids, inputs, depth, leaves)

@@ -9,7 +9,25 @@ from spacy.tokens import Doc, Span
 
 CONTEXTS = ("packed", "1sent", "1sent+1sur")
 
-Sentence = Sequence[Sequence[int]]  # The piece ids of each token.
+MAX_WINDOW_TOKENS = 1024  # Tokens without pieces take no room in a window, but they take memory.
+
+TokenPieces = Sequence[int]  # A token's piece ids.
+Sentence = Sequence[TokenPieces]
+
+
+class Pieces(tuple[int, ...]):
+    """The pieces of a token whose vector is not simply their mean.
+
+    `own` holds the places of those that make its vector. It leaves out punctuation that is glued
+    to a word, and it starts at -1 if the piece before also covers this token.
+    """
+
+    own: range
+
+    def __new__(cls, ids: Iterable[int], own: range) -> "Pieces":
+        pieces = super().__new__(cls, ids)
+        pieces.own = own
+        return pieces
 
 
 @dataclass(frozen=True)
@@ -17,11 +35,19 @@ class Window:
     ids: list[int]
     start: int  # The first token that the window owns.
     offset: int  # Where that token's pieces begin in `ids`.
-    lengths: list[int]  # The number of pieces of each owned token.
+    lengths: list[int]  # How many pieces make the vector of each owned token.
+    places: list[int] | None = None  # Their places in `ids`, unless they simply follow `offset`.
 
     @property
-    def own(self) -> slice:
-        return slice(self.offset, self.offset + sum(self.lengths))
+    def own(self) -> slice | list[int]:
+        """An index for arrays: the pieces of the owned tokens, end to end. One may occur twice."""
+        whole = slice(self.offset, self.offset + sum(self.lengths))
+        return whole if self.places is None else self.places
+
+    @property
+    def own_ids(self) -> list[int]:
+        own = self.own
+        return self.ids[own] if isinstance(own, slice) else [self.ids[i] for i in own]
 
 
 def sentences(doc: Doc) -> list[Span]:
@@ -41,15 +67,16 @@ def _size(sentence: Sentence) -> int:
 def _split(sentence: Sentence, room: int) -> Iterator[Sentence]:
     """Cut a sentence that exceeds `room` between tokens, into parts of about equal size."""
     remaining = _size(sentence)
-    if remaining <= room:
+    if remaining <= room and len(sentence) <= MAX_WINDOW_TOKENS:
         yield sentence
         return
-    part: list[Sequence[int]] = []
+    part: list[TokenPieces] = []
     size = 0
     for token in sentence:
-        pieces = token[:room]
-        goal = remaining / -(-remaining // room)
-        if pieces and (size >= goal or size + len(pieces) > room):
+        pieces = token if len(token) <= room else token[:room]
+        goal = remaining / max(1, -(-remaining // room))
+        is_full = pieces and (size >= goal or size + len(pieces) > room)
+        if is_full or len(part) == MAX_WINDOW_TOKENS:
             yield part
             part, remaining, size = [], remaining - size, 0
         part.append(pieces)
@@ -58,16 +85,27 @@ def _split(sentence: Sentence, room: int) -> Iterator[Sentence]:
 
 
 def _pack(parts: Iterable[Sentence], room: int) -> Iterator[Sentence]:
-    pack: list[Sequence[int]] = []
+    pack: list[TokenPieces] = []
     size = 0
     for part in parts:
-        if pack and size + _size(part) > room:
+        if pack and (size + _size(part) > room or len(pack) + len(part) > MAX_WINDOW_TOKENS):
             yield pack
             pack, size = [], 0
         pack += part
         size += _size(part)
     if pack:
         yield pack
+
+
+def _window(ids: list[int], start: int, offset: int, tokens: Sentence) -> Window:
+    if Pieces not in map(type, tokens):
+        return Window(ids, start, offset, list(map(len, tokens)))
+    owned, first = [], offset
+    for token in tokens:
+        own = token.own if isinstance(token, Pieces) else range(len(token))
+        owned.append([first + i for i in own if first + i >= offset])
+        first += len(token)
+    return Window(ids, start, offset, list(map(len, owned)), list(chain(*owned)))
 
 
 def make_windows(
@@ -91,5 +129,5 @@ def make_windows(
             before = left + closing if left else []
             after = closing + right if right else []
         ids = [*opening, *before, *own, *after, *closing]
-        yield Window(ids, start, len(opening) + len(before), [len(token) for token in unit])
+        yield _window(ids, start, len(opening) + len(before), unit)
         start += len(unit)

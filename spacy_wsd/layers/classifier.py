@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy
@@ -17,6 +17,8 @@ from ..encoding.passage import Passage, PassageEncoder
 from ..errors import WSDError
 from ..lexicon.lexelts import POS, split_lexelt
 from ..targets.features import OptionFinder
+from ..targets.hints import with_hints
+from ..targets.reading import Reading
 from ..targets.suggester import Suggester
 from ..targets.target import Target
 from .block import Array, Block, Choices, Head
@@ -82,6 +84,7 @@ class SenseClassifier(Model):
         if encoder is not None:
             if encoder.name is None:
                 encoder.name, encoder.revision = bundle.encoder["name"], bundle.encoder["revision"]
+            encoder.by_token = bundle.encoder.get("by_token", True)
             encoder.adapt(adapters if isinstance(adapters, Adapters) else None)
             if tune and encoder.adapters is not None:
                 from ..encoding.tuned import TunedEncoder
@@ -145,6 +148,7 @@ class SenseClassifier(Model):
         pos (Collection[str]): The parts of speech to keep of those that are found.
         """
         wanted = {"", *pos}
+        reading = lru_cache(maxsize=1)(lambda i: Reading(docs[i]))
         for i, passage in self.passages(docs):
             if marked and i in marked:
                 start, end = (
@@ -153,11 +157,11 @@ class SenseClassifier(Model):
                 )
                 targets = marked[i][start:end]
             else:
-                texts = [token.text for token in docs[i][passage.start : passage.end]]
-                found = self.suggester.suggest(self.finder, texts, passage)
+                found = self.suggester.suggest(self.finder, reading(i), passage)
                 targets = [t for t in found if split_lexelt(t.lexelt)[1] in wanted]
             places, choices = make_choices(self.bundle.inventory, passage, targets)
             scores = self.score(choices)[0] if places else numpy.empty(0)
+            scores = with_hints(scores, [targets[place] for place in places], choices)
             yield Scored(i, passage, targets, places, choices, scores)
 
     def predict(self, docs: Sequence[Doc]) -> list[Array]:

@@ -1,12 +1,15 @@
 """The model's forward and backward pass in training."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy
 from spacy.tokens import Doc
 
 from ..encoding.passage import Passage
+from ..targets.exercises import exercises
+from ..targets.reading import Reading
 from .block import Array
 from .choices import join_choices
 from .lesson import Lesson
@@ -54,13 +57,14 @@ def _senses(model: "SenseClassifier", items: Sequence[_Item], is_train: bool) ->
 
 def _targets(model: "SenseClassifier", items: Sequence[_Item], is_train: bool) -> _Part | None:
     labelled = [i for i, item in enumerate(items) if item.lesson.labels]
+    reading = cache(Reading)
     lessons = [
-        ([token.text for token in doc[passage.start : passage.end]], passage, lesson.labels)
+        (reading(doc), passage, lesson.labels)
         for doc, lesson, passage in (items[i] for i in labelled)
     ]
-    if (exercises := model.suggester.exercises(model.finder, lessons)) is None:
+    if (found := exercises(model.finder, lessons, model.suggester.sees_context)) is None:
         return None
-    options, lengths, gold = exercises
+    options, lengths, gold = found
     scores, backprop_scores = model.suggester(options, is_train)
 
     def backprop(d_scores: Array, d_summaries: list[Array]) -> None:

@@ -7,7 +7,7 @@ import numpy
 
 from ..encoding.passage import Passage
 from ..lexicon.inventory import Inventory
-from ..targets.suggester import Label
+from ..targets.exercises import Label
 from ..targets.target import Target
 from .block import Choices
 from .choices import make_choices

@@ -19,6 +19,9 @@ class FormFinder:
         words = [closed_form(text) for text in texts]
         return [tuple(self._starting_at(words, i)) if word else () for i, word in enumerate(words)]
 
+    def is_word(self, text: str) -> bool:
+        return closed_form(text) in self._forms
+
     def _starting_at(self, words: list[str], first: int) -> Iterator[Candidate]:
         form = ""
         for last in range(first, len(words)):

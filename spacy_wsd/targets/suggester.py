@@ -1,17 +1,20 @@
 """The learned suggester: which tokens are targets, of what lexelt, and with which other tokens."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy
 from thinc.api import Dropout, Linear, Model, Relu, chain
 
 from ..encoding.passage import Passage
+from ..errors import WSDError
 from ..layers.block import Array, Block
-from ..layers.softmax import group_softmax
-from ..lexicon.lexelts import split_lexelt
+from ..layers.softmax import group_softmax, group_sums
+from .candidates import WORD
 from .features import (
+    CROSSED,
+    CROSSED_WEIGHTS,
     DISTANCE,
     FIRST,
     HASHED,
@@ -20,148 +23,212 @@ from .features import (
     IS_PROPER,
     LAST,
     NAME,
-    OTHER,
     OUTPUTS,
+    TARGET_OUTPUTS,
     OptionFinder,
     Question,
-    Row,
+    Table,
 )
+from .reading import PROSE, Reading
 from .target import Target
+from .words import Words
 
 # Adam moves a weight by about the learning rate, and a rare word's weight is touched only a few
 # times. Scaling the hashed weights lets those few steps count.
 _HASHED_SCALE = 8.0
+_CROSSED_SCALE = 4.0
 _ADDED_EXPRESSION_BONUS = 8.0
-
-Label = Target | int  # At a token: the target that starts there, or OTHER, or NAME.
 
 
 @dataclass(frozen=True)
 class Options:
-    """The options of several tokens, end to end."""
+    """The options of several questions, end to end."""
 
     vectors: Array  # (tokens, width)
     rows: Array  # (options, columns), as in features.py.
-    tokens: Array  # (options,): the index in `vectors` of each option's first token.
+    firsts: Array  # (options,): the index in `vectors` of each option's first word.
+    lasts: Array  # The same for its last word.
+    offsets: Array | float = 0.0  # Added to the scores.
 
 
 class Suggester(Block):
     """Model[Options, Floats1d]: a softmax over each question's options.
 
-    An option's score is a small network's output at its first token, another output at its last
-    token, and the weights of its hashed features.
+    An option's score is a small network's output at its first word, another output at its last
+    word, and the weights of its hashed features. Version 2 also has features of the context, and
+    gives the head hints.
     """
 
-    def __init__(self, settings: dict[str, Any]):
-        hidden, output = Relu(settings["hidden_width"]), Linear(OUTPUTS)
-        network: Model = chain(Dropout(), hidden, output)
-        refs, params = {"hidden": hidden, "output": output}, {"hashed": None}
+    def __init__(self, settings: dict[str, Any], version: int):
+        self.sees_context = version > 1
+        hidden = Relu(settings["hidden_width"])
+        output = Linear(OUTPUTS if self.sees_context else TARGET_OUTPUTS)
         super().__init__(
-            "Suggester", settings, _forward, layers=[network], params=params, refs=refs
+            "Suggester",
+            settings,
+            _forward,
+            version=version,
+            layers=[chain(Dropout(), hidden, output)],
+            params=dict.fromkeys(["hashed", "crossed"] if self.sees_context else ["hashed"]),
+            refs={"hidden": hidden, "output": output},
         )
 
     def fit(self, sample: Array) -> None:
         self.learn_scaling(sample)
         self.layers[0].initialize(X=sample[:2].astype("float32"))
         self.set_param("hashed", self.ops.alloc1f(HASHED_WEIGHTS))
+        if self.sees_context:
+            self.set_param("crossed", self.ops.alloc1f(CROSSED_WEIGHTS))
 
-    def suggest(self, finder: OptionFinder, texts: list[str], passage: Passage) -> list[Target]:
-        """The passage's targets, chosen from left to right. `texts` are its tokens."""
-        questions = finder.questions(texts)
+    def start_from(self, other: Block) -> bool:
+        """Version 2 can also start from version 1. What that lacks starts at zero."""
+        widths = self.config["hidden_width"], other.config.get("hidden_width")
+        if not self.sees_context or "crossed" in other.param_names or widths[0] != widths[1]:
+            return super().start_from(other)
+        state, more = other.state(), OUTPUTS - TARGET_OUTPUTS
+        state["output.W"] = numpy.pad(state["output.W"], ((0, more), (0, 0)))
+        state["output.b"] = numpy.pad(state["output.b"], (0, more))
+        self.load_state(state | {"crossed": numpy.zeros(CROSSED_WEIGHTS)})
+        return True
+
+    def _scores(self, table: Table, passage: Passage) -> Array:
+        places = table.firsts - passage.start, table.lasts - passage.start
+        return self(Options(passage.summary, table.rows, *places), is_train=False)[0]
+
+    def suggest(self, finder: OptionFinder, reading: Reading, passage: Passage) -> list[Target]:
+        """The passage's targets, chosen from left to right."""
+        words = finder.words(reading, passage.start, passage.end)
+        questions = finder.questions(words)
         if not questions:
             return []
-        rows = numpy.array([row for question in questions for row in finder.rows(texts, question)])
-        lengths = numpy.array([2 + len(question.candidates) for question in questions])
-        tokens = numpy.repeat([question.first for question in questions], lengths)
-        scores, _ = self(Options(passage.summary, rows, tokens), is_train=False)
+        table = finder.table(words, questions, self.sees_context)
+        scores, rows = self._scores(table, passage), table.rows
         # A glossary lists an expression because it is one.
         scores += _ADDED_EXPRESSION_BONUS * (rows[:, IS_ADDED] & (rows[:, DISTANCE] > 0))
-        probabilities = group_softmax(scores, lengths).tolist()
+        probabilities = group_softmax(scores, table.lengths).tolist()
         added, proper = rows[:, IS_ADDED].tolist(), rows[:, IS_PROPER].tolist()
-        targets: list[Target] = []
+        places, targets = [], []
         taken: set[int] = set()
+        free = [1.0] * len(words.texts)  # The chance that no expression that lost has the word.
         end = 0
         for first, candidates, of_expressions in questions:
             start, end = end, end + 2 + len(candidates)
             if first in taken:
                 continue
-            name, best, total = probabilities[start + NAME], None, 0.0
+            name, options = probabilities[start + NAME], []
             for i, candidate in enumerate(candidates, start + 2):
                 if of_expressions and taken.intersection(first + j for j in candidate.offsets):
                     continue
-                probability = probabilities[i]
                 if added[i] and candidate.lexelt.endswith(".n"):
-                    probability += name  # A glossary may well define names.
-                elif name > self.config["max_name"] and not proper[i]:
-                    continue
-                total += probability
-                if best is None or probability > best[0]:
-                    best = probability, candidate
-            if best and total >= self.config["min_expression" if of_expressions else "min_word"]:
-                own = [first + j for j in best[1].offsets]
-                taken.update(own)
-                targets.append(Target(tuple([passage.start + i for i in own]), best[1].lexelt))
-        return targets
+                    options.append((probabilities[i] + name, candidate))  # It may define a name.
+                elif name <= self.config["max_name"] or proper[i]:
+                    options.append((probabilities[i], candidate))
+            least = self.config["min_expression" if of_expressions else "min_word"]
+            if options and sum(probability for probability, _ in options) >= least:
+                probability, best = max(options, key=lambda option: option[0])
+                taken.update(first + j for j in best.offsets)
+                tokens, probability = words.tokens(first, best.offsets), probability * free[first]
+                places.append(first)
+                targets.append(Target(tokens, best.lexelt, probability=min(probability, 1.0)))
+            elif of_expressions:
+                for probability, candidate in options:
+                    for j in candidate.offsets:
+                        free[first + j] *= max(0.0, 1 - probability)
+        return self._with_hints(finder, words, places, targets, passage)
 
-    def exercises(
+    def resolve(
+        self, finder: OptionFinder, reading: Reading, passage: Passage, target: Target
+    ) -> list[Target]:
+        """What a target that starts in the passage and has no lexelt can be, likeliest first.
+
+        The probabilities sum to 1. The list is empty only if the inventory lacks the word.
+        """
+        words, question = _question_about(finder, reading, passage, target.tokens)
+        if not question.candidates:
+            return []
+        table = finder.table(words, [question], self.sees_context)
+        scores = self._scores(table, passage)[2:].astype("float64")
+        probabilities = group_softmax(scores, numpy.array([len(scores)])).tolist()
+        targets = [
+            replace(target, lexelt=candidate.lexelt, probability=probability)
+            for candidate, probability in zip(question.candidates, probabilities, strict=True)
+        ]
+        targets.sort(key=lambda target: -target.probability)
+        return self._with_hints(finder, words, [question.first] * len(targets), targets, passage)
+
+    def _with_hints(
         self,
         finder: OptionFinder,
-        lessons: Iterable[tuple[list[str], Passage, dict[int, Label]]],
-    ) -> tuple[Options, Array, Array] | None:
-        """The options at the labelled tokens, how many each question has, and which are right.
-
-        The options' vectors are those of all the passages' tokens, end to end.
-        """
-        vectors, lengths, tokens = [], [], []
-        rows: list[Row] = []
-        gold: list[bool] = []
-        offset = 0
-        for texts, passage, labels in lessons:
-            for question in finder.questions(texts):
-                if (label := labels.get(passage.start + question.first)) is not None:
-                    rows += finder.rows(texts, question)
-                    gold += _right_options(question, label)
-                    lengths.append(2 + len(question.candidates))
-                    tokens.append(offset + question.first)
-            vectors.append(passage.summary)
-            offset += len(texts)
-        if not rows:
-            return None
-        summary = numpy.concatenate(vectors, dtype="float32")
-        options = Options(summary, numpy.array(rows), numpy.repeat(tokens, lengths))
-        return options, numpy.array(lengths), numpy.array(gold)
-
-
-def _right_options(question: Question, label: Label) -> list[bool]:
-    """The candidates of the gold lexelt, or failing that those of its tokens and POS."""
-    found = question.candidates
-    if not isinstance(label, Target):
-        return [label == OTHER, label == NAME, *[False] * len(found)]
-    offsets = tuple([i - label.tokens[0] for i in label.tokens])
-    same_lexelt = [c.lexelt == label.lexelt for c in found]
-    _, pos = split_lexelt(label.lexelt)
-    alike = [c.offsets == offsets and split_lexelt(c.lexelt)[1] == pos for c in found]
-    exact = [a and b for a, b in zip(same_lexelt, alike, strict=True)]
-    right = next((match for match in (exact, same_lexelt, alike) if any(match)), exact)
-    return [question.of_expressions and not any(right), False, *right]
+        words: Words,
+        places: Sequence[int],
+        targets: list[Target],
+        passage: Passage,
+    ) -> list[Target]:
+        """Add what the context says of each sense's kind, such as a food or the name of a place."""
+        if not self.sees_context or finder.inventory.forms:
+            return targets
+        asked = [i for i, t in enumerate(targets) if len(finder.inventory.candidates(t.lexelt)) > 1]
+        if not asked:
+            return targets
+        lexelts = [targets[i].lexelt for i in asked]
+        table = finder.sense_table(words, [places[i] for i in asked], lexelts)
+        scores, lengths = self._scores(table, passage), table.lengths
+        # The head goes by capitals to tell names from words. Where they say nothing, it needs help.
+        shares, is_proper = group_softmax(scores, lengths), table.rows[:, IS_PROPER]
+        as_name = numpy.repeat(group_sums(shares * is_proper, lengths), lengths)
+        alike = numpy.log(numpy.maximum(numpy.where(is_proper, as_name, 1 - as_name), 1e-4))
+        caseless = [words.reading.styles[i] != PROSE for i in table.firsts.tolist()]
+        hints = self.config["hint_weight"] * scores + self.config["name_weight"] * alike * caseless
+        values, start = hints.tolist(), 0
+        for i, length in zip(asked, lengths.tolist(), strict=True):
+            old, own = targets[i], tuple(values[start : start + length])
+            targets[i] = Target(old.tokens, old.lexelt, old.id, (), old.probability, own)
+            start += length
+        return targets
 
 
-def _forward(model: Any, options: Options, is_train: bool) -> tuple[Array, Callable]:
+def _question_about(
+    finder: OptionFinder, reading: Reading, passage: Passage, tokens: Sequence[int]
+) -> tuple[Words, Question]:
+    """Which lexelt these tokens are: as the passage's words, or failing that as they are typed."""
+    words = finder.words(reading, passage.start, passage.end)
+    by_token = {token: place for place, token in enumerate(words.firsts)}
+    places = [by_token[i] for i in tokens if i in by_token]
+    while len(places) > 1 and not any(map(str.isalnum, words.texts[places[-1]])):
+        places.pop()
+    while len(places) > 1 and not any(map(str.isalnum, words.texts[places[0]])):
+        places.pop(0)
+    if places and tokens[-1] < passage.end:
+        offsets = tuple(place - places[0] for place in places)
+        found = finder.candidates([words.texts[place] for place in places])[0]
+        whole = [c._replace(offsets=offsets) for c in found if len(c.offsets) == len(places)]
+        if whole:
+            return words, Question(places[0], whole, whole[0].kind != WORD)
+    typed = " ".join(reading.tokens[i] for i in tokens).strip() or "?"
+    found = finder.candidates([typed])[0] or finder.candidates([typed.lower()])[0]
+    return Words(reading, [typed], [tokens[0]]), Question(0, found, False)
+
+
+def _forward(model: Suggester, options: Options, is_train: bool) -> tuple[Array, Callable]:
     rows = options.rows
-    first = options.tokens, rows[:, FIRST]
-    last = options.tokens + rows[:, DISTANCE], rows[:, LAST]
-    used, places = numpy.unique([first[0], last[0]], return_inverse=True)
-    first, last = (places[0], first[1]), (places[1], last[1])
+    used, places = numpy.unique([options.firsts, options.lasts], return_inverse=True)
+    first, last = (places[0], rows[:, FIRST]), (places[1], rows[:, LAST])
     outputs, backprop_outputs = model.layers[0](model.standardize(options.vectors[used]), is_train)
-    hashed = model.get_param("hashed")
-    scores = outputs[first] + outputs[last] + _HASHED_SCALE * hashed[rows[:, HASHED:]].sum(axis=1)
+    scores = outputs[first] + outputs[last] + options.offsets
+    tables = {"hashed": (_HASHED_SCALE, rows[:, HASHED:CROSSED])}
+    if model.sees_context:
+        tables["crossed"] = _CROSSED_SCALE, rows[:, CROSSED:]
+    for name, (scale, features) in tables.items():
+        scores += scale * model.get_param(name)[features].sum(axis=1)
 
     def backprop(d_scores: Array) -> Array | None:
-        d_outputs, d_hashed = numpy.zeros_like(outputs), numpy.zeros_like(hashed)
+        d_outputs = numpy.zeros_like(outputs)
         numpy.add.at(d_outputs, first, d_scores)
         numpy.add.at(d_outputs, last, d_scores)
-        numpy.add.at(d_hashed, rows[:, HASHED:], _HASHED_SCALE * d_scores[:, None])
-        model.inc_grad("hashed", d_hashed)
+        for name, (scale, features) in tables.items():
+            d_weights = numpy.zeros_like(model.get_param(name))
+            numpy.add.at(d_weights, features, scale * d_scores[:, None])
+            model.inc_grad(name, d_weights)
         d_used = backprop_outputs(d_outputs)
         if not model.input_learns:
             return None
@@ -183,4 +250,26 @@ def build_suggester(
     max_name (float): A token that is likelier than this to be a name gets no common word's sense.
     """
     limits = {"min_word": min_word, "min_expression": min_expression, "max_name": max_name}
-    return Suggester({"hidden_width": hidden_width, **limits})
+    return Suggester({"hidden_width": hidden_width, **limits}, version=1)
+
+
+def build_suggester_v2(
+    hidden_width: int = 256,
+    min_word: float = 0.3,
+    min_expression: float = 0.4,
+    max_name: float = 0.3,
+    hint_weight: float = 0.3,
+    name_weight: float = 1.0,
+) -> Model:
+    """As `build_suggester`, and:
+
+    hint_weight (float): How much the kind of sense that the suggester expects adds to the head's
+        scores. With this and `name_weight` at 0, the head alone chooses the sense.
+    name_weight (float): The same for whether the sense is a name, in text whose capitals do not
+        tell.
+    """
+    if min(hint_weight, name_weight) < 0:
+        raise WSDError("The suggester's hint_weight and name_weight cannot be below 0. Raise them.")
+    limits = {"min_word": min_word, "min_expression": min_expression, "max_name": max_name}
+    weights = {"hint_weight": hint_weight, "name_weight": name_weight}
+    return Suggester({"hidden_width": hidden_width, **limits, **weights}, version=2)

@@ -1,7 +1,7 @@
 """Targets, and how span groups spell them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from spacy.tokens import Span
 
@@ -23,6 +23,9 @@ class Target:
     lexelt: str
     id: str = ""
     senses: tuple[str, ...] = ()  # Gold or predicted.
+    # The suggester's probability that exactly these tokens are a target, and of this lexelt.
+    probability: float = field(default=1.0, compare=False)
+    hints: tuple[float, ...] = field(default=(), compare=False)  # Its score for each sense, if any.
 
     @property
     def parts(self) -> list[tuple[int, int]]:

@@ -121,14 +121,17 @@ class FeatureCache:
 def _layout(jobs: Sequence[tuple[int, Window]], tokens: int) -> dict[str, Array]:
     """The windows' pieces, each token's number of them, and a row for each window.
 
-    A row holds the start and end of its tokens, those of its pieces, and its offset.
+    A row holds the start and end of its tokens, those of its pieces, and where in `places`
+    its tokens' pieces are listed.
     """
     ids: list[int] = []
+    places: list[int] = []
     rows, lengths = [], numpy.zeros(tokens, "int32")
     for start, window in jobs:
         end = start + len(window.lengths)
-        rows.append((start, end, len(ids), len(ids) + len(window.ids), window.offset))
+        rows.append((start, end, len(ids), len(ids) + len(window.ids), len(places)))
         lengths[start:end] = window.lengths
         ids += window.ids
-    windows = numpy.array(rows, "int32").reshape(-1, 5)
-    return {"ids": numpy.array(ids, "int32"), "lengths": lengths, "windows": windows}
+        places += numpy.arange(len(window.ids))[window.own].tolist()
+    pieces = {"ids": numpy.array(ids, "int32"), "places": numpy.array(places, "int32")}
+    return {**pieces, "lengths": lengths, "windows": numpy.array(rows, "int32").reshape(-1, 5)}

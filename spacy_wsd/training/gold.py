@@ -12,9 +12,16 @@ from ..encoding.cached import location_of
 from ..errors import WSDError
 from ..layers.lesson import Lesson
 from ..lexicon.inventory import Inventory
+from ..targets.exercises import Label
 from ..targets.features import NAME, OTHER
-from ..targets.suggester import Label
-from ..targets.target import NAME_LABEL, NON_TARGETS_KEY, SENSES_KEY, Target
+from ..targets.target import (
+    NAME_LABEL,
+    NON_TARGETS_KEY,
+    SENSES_KEY,
+    TARGETS_KEY,
+    Target,
+    marked_targets,
+)
 
 # A Doc that points into the feature cache cannot change, so its lesson serves every epoch.
 _LESSONS: WeakKeyDictionary[Doc, tuple[Inventory, str, Lesson]] = WeakKeyDictionary()
@@ -52,6 +59,9 @@ def _read_lesson(example: Example, key: str, inventory: Inventory) -> Lesson:
     for span in example.reference.spans.get(NON_TARGETS_KEY, ()):
         label = NAME if span.label_ == NAME_LABEL else OTHER
         labels.update(dict.fromkeys(_aligned(example, range(span.start, span.end)), label))
+    for target in marked_targets(example.reference.spans.get(TARGETS_KEY, ())):
+        if tokens := _aligned(example, target.tokens):  # A lexelt without a sense teaches it too.
+            labels[tokens[0]] = Target(tokens, target.lexelt)
     group = example.reference.spans.get(key if key in example.reference.spans else SENSES_KEY)
     if group is None:
         return Lesson(labels=labels)

@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_wsd.encoding.encoder import Encoder
-from spacy_wsd.encoding.windows import CONTEXTS, make_windows
+from spacy_wsd.encoding.windows import CONTEXTS, MAX_WINDOW_TOKENS, make_windows
 
 CLS, SEP = -1, -2
 
@@ -71,6 +71,14 @@ def test_any_words_align_to_vectors_of_their_own(encoder, words):
                 assert (row >= 0) == words[i].isalpha()
 
 
+@pytest.mark.parametrize("context", CONTEXTS)
+@pytest.mark.parametrize("lengths", [[[1, *[0] * 5000, 1]], [[0] * 100] * 50 + [[1, 1]]])
+def test_tokens_without_pieces_do_not_pile_up_in_one_window(context, lengths):
+    made = windows(lengths, context, 20)
+    assert [n for window in made for n in window.lengths] == list(chain(*lengths))
+    assert max(len(window.lengths) for window in made) <= MAX_WINDOW_TOKENS
+
+
 def test_typed_special_tokens_are_text(encoder):
     (window,) = encoder.windows(Doc(Vocab(), words=["[SEP]", "[PAD]"]))
-    assert not {"[SEP]", "[PAD]"} & set(encoder.tokenizer.strings(window.ids[window.own]))
+    assert not {"[SEP]", "[PAD]"} & set(encoder.tokenizer.strings(window.ids[1:-1]))

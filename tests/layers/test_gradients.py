@@ -2,6 +2,7 @@
 
 import numpy
 import pytest
+import spacy
 import torch
 from numpy.testing import assert_allclose
 from thinc.api import Adam, fix_random_seed
@@ -14,8 +15,9 @@ from spacy_wsd.layers.mixes import build_layer_means, build_layer_weighting
 from spacy_wsd.layers.nearest import build_nearest_neighbour
 from spacy_wsd.layers.prior import prior_features
 from spacy_wsd.layers.softmax import group_loss
-from spacy_wsd.targets.features import HASHED, OptionFinder
-from spacy_wsd.targets.suggester import Options, build_suggester
+from spacy_wsd.targets.features import CROSSED, HASHED, OptionFinder
+from spacy_wsd.targets.reading import Reading
+from spacy_wsd.targets.suggester import Options, build_suggester_v2
 
 WIDTH = 6
 
@@ -150,18 +152,19 @@ def test_gloss_head(inventory, choices, tiny_bert, monkeypatch, contrast):
 
 
 def test_suggester(inventory):
-    texts, finder = ["gave", "the", "hot", "dog", "up"], OptionFinder(inventory)
-    options = [(q.first, row) for q in finder.questions(texts) for row in finder.rows(texts, q)]
-    tokens, rows = map(numpy.array, zip(*options, strict=True))
-    vectors, model = normal(5, WIDTH), build_suggester(hidden_width=4)
+    finder = OptionFinder(inventory)
+    words = finder.words(Reading(spacy.blank("en")("gave the hot dog up")), 0, 5)
+    rows, firsts, lasts, _ = finder.table(words, finder.questions(words), crossed=True)
+    vectors, model = normal(5, WIDTH), build_suggester_v2(hidden_width=4)
     model.fit(vectors)
     twins = randomize(model)
     _, hidden, last = model.layers[0].layers
     x = torch.tensor(model.standardize(vectors))
     outputs = affine(twins, last, affine(twins, hidden, x).relu())
-    expected = outputs[tokens, rows[:, 0]] + outputs[tokens + rows[:, 2], rows[:, 1]]
-    expected = expected + 8 * twins[model, "hashed"][rows[:, HASHED:]].sum(1)
-    compare(*model.begin_update(Options(vectors, rows, tokens)), expected, twins)
+    expected = outputs[firsts, rows[:, 0]] + outputs[lasts, rows[:, 1]]
+    expected = expected + 8 * twins[model, "hashed"][rows[:, HASHED:CROSSED]].sum(1)
+    expected = expected + 4 * twins[model, "crossed"][rows[:, CROSSED:]].sum(1)
+    compare(*model.begin_update(Options(vectors, rows, firsts, lasts)), expected, twins)
 
 
 def test_the_loss_accepts_any_gold_sense(choices):
