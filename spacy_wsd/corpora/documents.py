@@ -30,6 +30,7 @@ class Word:
     lexelt: str = ""
     senses: Sequence[str] = ()
     non_target: str = ""  # The label of a word that is known to have no sense.
+    glued: bool = False  # Whether no space comes before it, whatever it is.
 
 
 @cache
@@ -56,7 +57,7 @@ def _spaced(sentence: Sequence[Word]) -> Iterator[tuple[Word, str, bool, bool]]:
             quoting = text != "''" and not quoting and word is not sentence[-1]
             yield word, '"', not quoting, quoting
         elif text:
-            yield word, text, text.lower() in _CLOSING, text in _OPENING
+            yield word, text, word.glued or text.lower() in _CLOSING, text in _OPENING
 
 
 def make_doc(sentences: Iterable[Sequence[Word]], inventory: str) -> Doc:

@@ -12,25 +12,32 @@ from .documents import blank, set_gold
 _PER_SYNSET = 3
 
 
+def find_example(
+    doc: Doc, synset: int, inventory: Inventory, find: CandidateFinder
+) -> Target | None:
+    """The longest stretch of a usage example that is a lemma of its synset."""
+    matches = [
+        Target(
+            tuple(first + offset for offset in candidate.offsets),
+            candidate.lexelt,
+            "example",
+            (inventory.sense_ids[sense],),
+        )
+        for first, candidates in enumerate(find([token.text for token in doc]))
+        for candidate in candidates
+        for sense in inventory.candidates(candidate.lexelt)
+        if inventory.sense_synsets[sense] == synset
+    ]
+    return max(matches, key=lambda match: len(match.tokens), default=None)
+
+
 def read_usage_examples(inventory: Inventory) -> Iterator[Doc]:
     """A Doc for each example that shows a polysemous lemma of its synset."""
     find = CandidateFinder(inventory)
     for synset in inventory.ambiguous_synsets().tolist():
         for example in inventory.synset_row(synset).examples[:_PER_SYNSET]:
             doc = blank("en").make_doc(example)
-            matches = [
-                Target(
-                    tuple(first + offset for offset in candidate.offsets),
-                    candidate.lexelt,
-                    "example",
-                    (inventory.sense_ids[sense],),
-                )
-                for first, candidates in enumerate(find([token.text for token in doc]))
-                for candidate in candidates
-                for sense in inventory.candidates(candidate.lexelt)
-                if inventory.sense_synsets[sense] == synset
-            ]
-            target = max(matches, key=lambda match: len(match.tokens), default=None)
+            target = find_example(doc, synset, inventory, find)
             if target and len(inventory.candidates(target.lexelt)) > 1:
                 # Examples show rare senses as often as common ones, which the prior must not learn.
                 set_gold(doc, [target], inventory.name, running_text=False)

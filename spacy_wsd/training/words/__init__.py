@@ -1,0 +1,1 @@
+"""Corpora that teach the suggester today's text: fragments, queries, headlines, chat, markup."""
