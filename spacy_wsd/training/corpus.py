@@ -148,13 +148,13 @@ def _references(nlp: Language, path: Path) -> list[Doc]:
 
 
 def create_corpus(
-    paths: list[str],
+    paths: list[str] | str,
     cache: str | None = None,
     by_sentence: bool = False,
     component: str = "bert_wsd",
 ) -> Callable[[Language], Iterator[Example]]:
     """
-    paths (list[str]): `.spacy` files with gold doc.spans["senses"].
+    paths (list[str] | str): `.spacy` files with gold doc.spans["senses"].
     cache (str | None): A folder for the encoder's vectors, which are then computed once.
     by_sentence (bool): For training: an Example per sentence, with the vectors that it has in its
         document. Otherwise, for evaluation: an Example per Doc, with its targets marked.
@@ -162,4 +162,5 @@ def create_corpus(
     """
     if by_sentence and not cache:
         raise WSDError("by_sentence needs a cache, which keeps each sentence's context. Set one.")
-    return Corpus([Path(p) for p in paths], Path(cache) if cache else None, by_sentence, component)
+    files = [Path(path) for path in ([paths] if isinstance(paths, str) else paths)]
+    return Corpus(files, Path(cache) if cache else None, by_sentence, component)
