@@ -23,7 +23,7 @@ workflows:
 
 commands:
   - name: fetch
-    help: Download and verify WordNet, SemCor and the evaluation sets. SPACY_WSD_MIRROR is tried first.
+    help: Download and verify WordNet, SemCor, MASC and the evaluation sets. SPACY_WSD_MIRROR is tried first.
     script:
       - python -m spacy_wsd.workflow fetch assets/sources.yml assets
 
@@ -48,9 +48,11 @@ commands:
     outputs: ["training/${vars.model}/model-best"]
 
   - name: export
-    help: Calibrate on SE07, and write the model in the compact form that ships.
+    help: Calibrate on SE07 and MASC, and write the model in the compact form that ships.
     script:
-      - python -m spacy_wsd.workflow export training/${vars.model}/model-best corpus/semeval2007.spacy training/exported/${vars.model}
+      - >-
+        python -m spacy_wsd.workflow export training/${vars.model}/model-best corpus/semeval2007.spacy
+        training/exported/${vars.model} --fit corpus/masc-dev.spacy
     deps: ["training/${vars.model}/model-best"]
     outputs: ["training/exported/${vars.model}"]
 

@@ -19,3 +19,9 @@ WSD_Unified_Evaluation_Datasets.zip:
     - {files: ALL.data.xml, marker: "</instance>", count: 7253}
     - {files: semeval2007.data.xml, marker: "</instance>", count: 455}
     - {files: "se*.data.xml", marker: "</instance>", count: 7253}
+masc-noad.tar.xz:
+  url: https://github.com/google-research-datasets/word_sense_disambigation_corpora/archive/refs/heads/master.zip
+  folder: masc
+  keep: ["*.xml", manual_map.txt, license.txt]
+  holds:
+    - {files: manual_map.txt, marker: "/dictionary/", count: 18932}

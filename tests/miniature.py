@@ -110,6 +110,24 @@ def benchmark_files(name):
     return {f"{name}.data.xml": corpus, f"{name}.gold.key.txt": "".join(key)}
 
 
+def masc_files():
+    """Two documents of the development part, one of which is SemCor's, and one for training."""
+    words, keys = ['<word text="/" break_level="NO_BREAK"/><word text="x"/>'], []
+    for sentence in SENTENCES:
+        for j, (text, lemma, rest) in enumerate(_words(sentence)):
+            tag = ""
+            if lemma:
+                pos = ["NOUN", "VERB", "ADJ"][int(rest[0]) - 1]
+                tag = f'lemma="{lemma}" pos="{pos}" sense="/dictionary/{len(keys)}"'
+                keys.append(f"/dictionary/{len(keys)}\t{lemma}%{rest},other%1:03:00::\n")
+            level = "SPACE_BREAK" if j else "SENTENCE_BREAK"
+            words.append(f'<word text="{text}" {tag} break_level="{level}"/>')
+    document = f'<SimpleWsdDoc name="/x">{"".join(words)}</SimpleWsdDoc>'
+    return dict.fromkeys(["blog5.xml", "br-a04.xml", "mail2.xml"], document) | {
+        "manual_map.txt": "".join(keys)
+    }
+
+
 def write_files(folder, files):
     folder.mkdir(parents=True, exist_ok=True, mode=0o755)
     for name, content in files.items():

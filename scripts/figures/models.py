@@ -25,6 +25,19 @@ def by_model(**keys: str) -> str:
     return table(["", *(f"`{model}`" for model in MODELS)], rows)
 
 
+def confidence() -> str:
+    curves = [results(model)["coverage"] for model in ("en", "en-fast")]
+    rows = (
+        [
+            curves[0][i]["confidence"],
+            *(c[i][key] for c in curves for key in ("coverage", "accuracy")),
+        ]
+        for i in (0, 10, 14, 16, 18)
+    )
+    header = [f"`{m}`, {word}" for m in ("en", "en-fast") for word in ("answered", "right")]
+    return table(["`min_confidence`", *header], rows)
+
+
 def ablation(config: str) -> str:
     variants = srsly.read_yaml("benchmarks/variants.yml")[config]
     rows = [
@@ -99,6 +112,7 @@ def tables() -> dict[str, str]:
         "calibration": by_model(
             calibration_error="All targets", calibration_error_polysemous="Polysemous targets"
         ),
+        "confidence": confidence(),
         "ablation": ablation("en"),
         "ablation-fast": ablation("en-fast"),
         "added": table(["The sense is", "Its targets", "Right", "Rivals' targets", "Right"], added),
@@ -110,13 +124,13 @@ def tables() -> dict[str, str]:
 
 
 def plot_coverage() -> None:
-    plot = axes("Coverage: targets answered (%)", "Accuracy on those (%)")
+    plot = axes("Coverage: targets in raw text that get a sense (%)", "Accuracy on those (%)")
     for model in ("en", "en-fast"):
         curve = results(model)["coverage"]
         plot.plot([p["coverage"] for p in curve], [p["accuracy"] for p in curve], ".-", label=model)
     for point in results("en")["coverage"][10::2]:
         place = point["coverage"], point["accuracy"]
-        plot.annotate(f"threshold {point['threshold']}", place, (5, 4), textcoords="offset points")
+        plot.annotate(str(point["confidence"]), place, (5, 4), textcoords="offset points")
     plot.legend()
     plot.figure.savefig("docs/images/coverage.png")
 

@@ -6,7 +6,7 @@ the sense table only if the package ships one with that hash. Shipped models sha
 
 import hashlib
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -105,7 +105,8 @@ def from_files(files: Files, place: str) -> Bundle:
             prefix = f"{role}/"
             own = {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
             block.load_state(own)
-        return Bundle(blocks, inventory, description["encoder"], description["temperature"])
+        lang = description["lang"] if "lang" in description else version1.language(inventory)
+        return Bundle(blocks, inventory, description["encoder"], description["temperature"], lang)
     except WSDError as error:
         raise WSDError(f"Cannot load the model in {place}: {error}") from error
     except (KeyError, TypeError, ValueError, SafetensorError) as error:
@@ -142,3 +143,10 @@ def bundle_folder(name: str) -> Path:
 def read_bundle(name: str) -> Bundle:
     folder = bundle_folder(name)
     return from_files(read_files(folder, encoder=False), str(folder))
+
+
+def stored_language(name: str) -> str | None:
+    """Without loading the model. If that is damaged, loading it will say so."""
+    with suppress(ValueError, AttributeError):
+        return srsly.read_json(bundle_folder(name) / DESCRIPTION).get("lang")
+    return None

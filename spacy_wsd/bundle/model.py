@@ -17,9 +17,11 @@ class Bundle:
     inventory: Inventory
     encoder: EncoderIdentity  # The encoder that they were trained on.
     temperature: float = 1.0
+    lang: str | None = None  # The language that it was trained on, if that is known.
 
     def settings(self) -> dict[str, Any]:
         return {
+            "lang": self.lang,
             "encoder": self.encoder,
             "inventory": self.inventory.name,
             "temperature": self.temperature,

@@ -27,6 +27,11 @@ def _renamed(key: str, layers: dict[str, Any]) -> str:
     return f"{role}/{_NODES[layers[role]['@layers']][node]}.{parameter}"
 
 
+def language(inventory: Inventory) -> str | None:
+    """Format 1 recorded none, but Princeton's WordNet is English."""
+    return "en" if inventory.name.startswith("WordNet") else None
+
+
 def migrate(
     description: dict[str, Any],
     arrays: dict[str, Array],

@@ -54,7 +54,8 @@ def read_masc(
     lines = (line.partition("\t") for line in read_text(folder / "manual_map.txt").splitlines())
     keys = {tag: mapped.split(",") for tag, _, mapped in lines}
     for path in sorted(folder.glob("*.xml")):
-        if crc32(path.name.encode()) % 5 not in PARTS[part]:
+        is_semcor = path.name.startswith("br-")  # It comes in the same download.
+        if is_semcor or crc32(path.name.encode()) % 5 not in PARTS[part]:
             continue
         words = [word for word in _text_words(parse_xml(path)) if word.get("text")][:most_words]
         breaks = [word.get("break_level") for word in words]

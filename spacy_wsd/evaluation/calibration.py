@@ -27,12 +27,12 @@ def calibration_error(outcomes: Sequence[Outcome]) -> float:
 
 
 def coverage_curve(outcomes: Sequence[Outcome]) -> list[dict[str, float]]:
-    """For each threshold: the share of targets that are answered, and the accuracy on those."""
+    """For each `min_confidence`: the share of targets that are answered, and of those, right."""
     curve = []
-    for threshold in (step / 20 for step in range(20)):
-        kept = [outcome for outcome in outcomes if (outcome.probability or 0) >= threshold]
+    for least in (step / 20 for step in range(20)):
+        kept = [o for o in outcomes if o.answer and (o.confidence or 0) >= least]
         coverage, accuracy = 100 * len(kept) / len(outcomes), 100 * score_outcomes(kept).recall
         curve.append(
-            {"threshold": threshold, "coverage": round(coverage, 1), "accuracy": round(accuracy, 1)}
+            {"confidence": least, "coverage": round(coverage, 1), "accuracy": round(accuracy, 1)}
         )
     return curve

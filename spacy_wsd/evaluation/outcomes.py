@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from tqdm import tqdm
 
 from ..corpora.marking import marked_copy
-from ..pipeline.extensions import sense_score
+from ..pipeline.extensions import sense_confidence, sense_score
 from ..pipeline.loading import find_component
 from ..targets.target import SENSES_KEY, Target, tagged_targets
 from .scoring import Score, answers_at, credit
@@ -20,6 +20,7 @@ class Outcome:
     answer: tuple[str, ...]
     probability: float | None = None
     weights: tuple[float, ...] = ()  # Of each sense in `answer`, if they differ.
+    confidence: float | None = None
 
     @property
     def credit(self) -> float:
@@ -43,7 +44,10 @@ def doc_outcomes(reference: Doc, doc: Doc, key: str = SENSES_KEY) -> Iterator[Ou
     for target, answer in zip(targets, answers_at(targets, reference, doc, key), strict=True):
         start = reference[target.tokens[0]].idx
         span = doc.char_span(start, start + 1, alignment_mode="expand")
-        yield Outcome(target, answer, sense_score(span[0]) if span else None)
+        if span is None:
+            yield Outcome(target, answer)
+        else:
+            yield Outcome(target, answer, sense_score(span[0]), (), sense_confidence(span[0]))
 
 
 def predict_outcomes(nlp: Language, references: Sequence[Doc], raw: bool = False) -> list[Outcome]:

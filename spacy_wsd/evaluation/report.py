@@ -61,7 +61,7 @@ def _report(nlp: Language, references: Sequence[Doc], seen: set[str]) -> dict[st
         "raw_right_lexelt": percent(sum(map(has_right_lexelt, raw["all"])) / len(outcomes)),
         "calibration_error": round(calibration_error(outcomes), 3),
         "calibration_error_polysemous": round(calibration_error(ambiguous), 3),
-        "coverage": coverage_curve(outcomes),
+        "coverage": coverage_curve(raw["all"]),
     }
 
 

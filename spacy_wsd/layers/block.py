@@ -1,7 +1,7 @@
 """What the layers that a config can name have in common."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy
@@ -104,6 +104,7 @@ class Choices:
     gold: Array | None = None  # (candidates,): whether each is right. Only in training.
     running_text: Array | None = None  # (targets,): False for a dictionary's examples.
     soft: Array | None = None  # (candidates,): a teacher's probabilities, or zeros for none.
+    notes: dict[str, Array] = field(default_factory=dict)  # What a head found besides its scores.
 
     @property
     def owners(self) -> Array:

@@ -141,11 +141,13 @@ class SenseClassifier(Model):
         docs: Sequence[Doc],
         marked: Mapping[int, Sequence[Target]] | None = None,
         pos: Collection[str] = POS,
+        every_lexelt: bool = False,
     ) -> Iterator[Scored]:
         """Lazily, so that a long Doc costs no more memory than a window.
 
         marked: By a Doc's index, its targets in order. Other Docs' are found by the suggester.
         pos (Collection[str]): The parts of speech to keep of those that are found.
+        every_lexelt (bool): A marked target with no lexelt gets each that it could have, not one.
         """
         wanted = {"", *pos}
         reading = lru_cache(maxsize=1)(lambda i: Reading(docs[i]))
@@ -155,7 +157,13 @@ class SenseClassifier(Model):
                     bisect_left(marked[i], token, key=lambda target: target.tokens[0])
                     for token in (passage.start, passage.end)
                 )
-                targets = marked[i][start:end]
+                targets = []
+                for target in marked[i][start:end]:
+                    if target.lexelt:
+                        targets.append(target)
+                    else:
+                        found = self.suggester.resolve(self.finder, reading(i), passage, target)
+                        targets += found if every_lexelt else found[:1]
             else:
                 found = self.suggester.suggest(self.finder, reading(i), passage)
                 targets = [t for t in found if split_lexelt(t.lexelt)[1] in wanted]

@@ -122,6 +122,11 @@ def _forward(model: Any, choices: Choices, is_train: bool) -> tuple[Array, Calla
     priors = prior_features(choices)
     prior_weight = 1.0 if is_train else config["prior_weight"]
     scores = scale * numpy.einsum("cw,cw->c", contexts[owners], table[columns])
+    if not is_train:
+        norms = (
+            numpy.linalg.norm(contexts, axis=1)[owners] * numpy.linalg.norm(table, axis=1)[columns]
+        )
+        choices.notes["matches"] = numpy.column_stack([scores, scores / (scale * norms + 1e-9)])
     scores += prior_weight * numpy.einsum("cf,f->c", priors, model.get_param("prior"))
 
     def backprop(d_scores: Array) -> Array:

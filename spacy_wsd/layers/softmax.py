@@ -13,6 +13,12 @@ def group_sums(values: Array, lengths: Array) -> Array:
     return numpy.add.reduceat(values, group_starts(lengths))
 
 
+def group_best(scores: Array, lengths: Array) -> Array:
+    """The place of each group's highest score, or of the first of equal ones."""
+    owners = numpy.repeat(numpy.arange(len(lengths)), lengths)
+    return numpy.lexsort((-scores, owners))[group_starts(lengths)]
+
+
 def group_softmax(scores: Array, lengths: Array) -> Array:
     """Probabilities within each group. A group whose scores are all -inf gets zeros."""
     peaks = numpy.maximum.reduceat(scores, group_starts(lengths))

@@ -8,7 +8,7 @@ from typing import Any
 import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
@@ -29,18 +29,18 @@ from ..encoding.encoder import Encoder
 from ..errors import WSDError, require_choice
 from ..layers.block import Array, Block
 from ..layers.classifier import SENSE_LAYERS, SenseClassifier
-from ..layers.contest import rescore
 from ..layers.learning import Answers
 from ..layers.softmax import group_loss
 from ..lexicon.inventory import Inventory
 from ..lexicon.lexelts import parse_pos
-from ..lexicon.modern import SENSES
+from ..lexicon.modern import SENSES, is_modern
 from ..targets.target import Target, marked_targets
 from .anchoring import realign
 from .annotations import Prediction, annotate
-from .choices import decide
+from .choices import Limits, decide, pooled
 from .extensions import require_extensions
 from .glossary_check import check_glossary
+from .language import warn_of_other_language
 from .meanings import remember
 from .user_senses import with_glossary, with_lexicon, with_senses
 
@@ -66,13 +66,15 @@ class BertWSD(TrainablePipe):
         scorer: Callable | None,
         frozen: Sequence[str] = (),
         senses: str = "wordnet",
+        min_confidence: float = 0.0,
     ):
         if not isinstance(model, SenseClassifier):
             raise WSDError("bert_wsd needs a model of architecture spacy-wsd.SenseClassifier.v1.")
         if not (suggester is None or isinstance(suggester, Block)):
             raise WSDError(f"{suggester.name!r} is no suggester. Name spacy-wsd.Suggester.v1.")
-        if not 0 <= threshold <= 1:
-            raise WSDError(f"threshold = {threshold} is no probability. Use a value from 0 to 1.")
+        for setting, value in ("threshold", threshold), ("min_confidence", min_confidence):
+            if not 0 <= value <= 1:
+                raise WSDError(f"{setting} = {value} is no probability. Use a value from 0 to 1.")
         for role in frozen:
             require_choice("frozen layer", role, (*SENSE_LAYERS, "suggester", "adapters"))
         require_choice("senses", senses, SENSES)
@@ -80,12 +82,13 @@ class BertWSD(TrainablePipe):
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.cfg = {"spans_key": spans_key, "targets_key": targets_key}
         self.pos = {parse_pos(name) for name in pos}
-        self.threshold = threshold
+        self.threshold, self.min_confidence = threshold, min_confidence
         self.pretrained = pretrained
         self.senses = senses
         self.frozen = frozenset(frozen)
         self.configured = model.blocks | ({} if suggester is None else {"suggester": suggester})
         self.has_bundle = False
+        self._is_prepared = False
 
     @property
     def tunes(self) -> bool:
@@ -102,7 +105,7 @@ class BertWSD(TrainablePipe):
         if self.pretrained is None:
             raise WSDError(f"{self.name} has no weights. Train it, or set `pretrained`.")
         folder = bundle_folder(self.pretrained)
-        encoder = self.model.get_ref("encoder").attrs.get("encoder")
+        encoder = self._encoder
         files = read_files(folder, encoder=encoder is not None and encoder.name is None)
         self._load_encoder(files, str(folder))
         return from_files(files, str(folder))
@@ -141,6 +144,12 @@ class BertWSD(TrainablePipe):
         self.bundle = with_glossary(self.bundle, Path(glossary), replace, self._encoder)
         check_glossary(self.bundle, Path(glossary), self._encoder)
 
+    def use_senses(self, senses: str) -> None:
+        """Change the setting `senses` of a loaded model, which can gain senses but lose none."""
+        if senses == "wordnet" and is_modern(self.inventory):
+            raise WSDError("This pipeline was saved with the modern senses. Leave out `senses`.")
+        self.bundle, self.senses = with_senses(self.bundle, senses, self._encoder), senses
+
     def use_lexicon(self, lexicon: Any) -> None:
         """Choose among the senses of a `wn.Wordnet`, or of the lexicon with this specifier."""
         self.bundle = with_lexicon(self.bundle, lexicon)
@@ -159,15 +168,25 @@ class BertWSD(TrainablePipe):
         self, docs: Sequence[Doc], marked: Mapping[int, Sequence[Target]]
     ) -> list[list[Prediction]]:
         """marked: By a Doc's index, its targets in order. The other Docs are raw text."""
-        bundle = self.bundle
+        limits = Limits(self.threshold, self.min_confidence)
         predictions: list[list[Prediction]] = [[] for _ in docs]
+        self._prepare()
         for scored in self.model.read(docs, marked, self.pos):
-            i, _, targets, places, choices, scores = scored
-            scores = rescore(bundle.blocks, docs[i], scored, scores / bundle.temperature)
-            predictions[i] += decide(
-                bundle.inventory, targets, places, scores, choices.lengths, self.threshold
-            )
+            predictions[scored.doc] += decide(self.bundle, docs[scored.doc], scored, limits)
         return predictions
+
+    def rank(self, doc: Doc, span: Span) -> list[tuple[str, float]]:
+        """The senses of all lexelts that a span could be, and their probabilities, best first."""
+        self._prepare()
+        marked = {0: [Target(tuple(range(span.start, span.end)), "")]}
+        passages = self.model.read([doc], marked, every_lexelt=True)
+        return pooled(p for scored in passages for p in decide(self.bundle, doc, scored))
+
+    def _prepare(self) -> None:
+        """Load the pretrained model if no other is there, and check its language, once."""
+        if not self._is_prepared:
+            warn_of_other_language(self.name, self.bundle.lang, self.vocab.lang)
+            self._is_prepared = True
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Prediction]]) -> None:
         for doc, predictions in zip(docs, scores, strict=True):

@@ -24,6 +24,7 @@ from ..targets.target import SENSES_KEY, TARGETS_KEY
         "targets_key": TARGETS_KEY,
         "pos": ["n", "v", "a", "r"],
         "threshold": 0.0,
+        "min_confidence": 0.0,
         "frozen": [],
         "senses": "wordnet",
         "scorer": {"@scorers": "spacy-wsd.Scorer.v1"},
@@ -43,6 +44,7 @@ def make_bert_wsd(
     scorer: Callable | None,
     frozen: list[str],
     senses: str,
+    min_confidence: float,
 ) -> TrainablePipe:
     from .component import BertWSD
 
@@ -59,6 +61,7 @@ def make_bert_wsd(
         scorer=scorer,
         frozen=frozen,
         senses=senses,
+        min_confidence=min_confidence,
     )
 
 

@@ -11,7 +11,6 @@ from ..bundle.model import Bundle
 from ..encoding.embedded import EmbeddedEncoder
 from ..encoding.encoder import Encoder
 from ..layers.classifier import SenseClassifier
-from ..layers.contest import rescore
 from ..lexicon.glossary import read_glossary
 from ..lexicon.inventory import Inventory, Sense
 from ..lexicon.lexelts import split_lexelt
@@ -29,10 +28,7 @@ def _answers(bundle: Bundle, encoder: Encoder, docs: Sequence[Doc]) -> list[list
     model.bundle = bundle
     answers: list[list[Target]] = [[] for _ in docs]
     for scored in model.read(docs):
-        scores = scored.scores / bundle.temperature
-        scores = rescore(bundle.blocks, docs[scored.doc], scored, scores)
-        lengths = scored.choices.lengths
-        decided = decide(bundle.inventory, scored.targets, scored.places, scores, lengths, 0.0)
+        decided = decide(bundle, docs[scored.doc], scored)
         answers[scored.doc] += [prediction.target for prediction in decided]
     return answers
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
+from ..bundle.files import stored_language
 from ..errors import WSDError
 from ..pretrained import MODELS
 from .component import BertWSD
@@ -21,24 +22,41 @@ def use_device(gpu_id: int) -> None:
             ) from error
 
 
-def load_pipeline(model: str, gpu_id: int = -1, runtime: str = "auto") -> Language:
+def load_pipeline(
+    model: str,
+    gpu_id: int = -1,
+    runtime: str = "auto",
+    *,
+    min_confidence: float | None = None,
+    senses: str | None = None,
+) -> Language:
     """A shipped model, an exported one, a pipeline folder or an installed pipeline.
 
-    `runtime` is for the first two. A pipeline has its own in its config.
+    `runtime` is for the first two. A pipeline has its own in its config. The other settings are
+    the component's, and None leaves them as they are.
     """
     use_device(gpu_id)
+    given = {"min_confidence": min_confidence, "senses": senses}
+    settings = {name: value for name, value in given.items() if value is not None}
     if model in MODELS or Path(model, "model.json").exists():
-        nlp = spacy.blank("en")
-        nlp.add_pipe(
-            "bert_wsd", config={"pretrained": model, "model": {"encoder": {"runtime": runtime}}}
-        )
+        nlp = spacy.blank(stored_language(model) or "en")
+        layers = {"encoder": {"runtime": runtime}}
+        nlp.add_pipe("bert_wsd", config={"pretrained": model, "model": layers, **settings})
         return nlp
     if not (Path(model, "config.cfg").exists() or spacy.util.is_package(model)):
         raise WSDError(
             f"Cannot find the model {model!r}. Use {', '.join(MODELS)}, a pipeline folder or the "
             "name of an installed pipeline."
         )
-    return spacy.load(model)
+    nlp = spacy.load(model)
+    if settings:
+        component = find_component(nlp)
+        nlp.get_pipe_config(component.name).update(settings)
+        if min_confidence is not None:
+            component.min_confidence = min_confidence
+        if senses is not None:
+            component.use_senses(senses)
+    return nlp
 
 
 def find_component(nlp: Language) -> BertWSD:

@@ -49,14 +49,16 @@ def _tokens(group: list[Span]) -> tuple[int, ...]:
 
 
 def marked_targets(spans: Iterable[Span], need_pos: bool = False) -> list[Target]:
-    """Targets from spans that are labelled `lemma.pos`, or with a lemma alone."""
+    """Targets from spans that are labelled `lemma.pos`, with a lemma alone, or not at all."""
     targets = []
     for group in group_spans(spans):
-        lexelt = parse_lexelt(group[0].label_)
-        if not lexelt or (need_pos and not split_lexelt(lexelt)[1]):
+        label = group[0].label_.strip()
+        lexelt = label and parse_lexelt(label)
+        if label and (not lexelt or (need_pos and not split_lexelt(lexelt)[1])):
             raise WSDError(
                 f"The target {group[0].text!r} at token {group[0].start} is labelled "
-                f"{group[0].label_!r}. Label it lemma.pos, as in 'bank.n' (n, v, a or r)."
+                f"{group[0].label_!r}. Label it lemma.pos, as in 'bank.n' (n, v, a or r), "
+                "or give it no label."
             )
         targets.append(Target(_tokens(group), lexelt, group[0].id_))
     return targets

@@ -3,20 +3,18 @@
 import shutil
 from importlib.metadata import version
 from pathlib import Path
+from typing import Annotated
 
-import numpy
 import spacy
+from typer import Option
 
 from ..bundle.files import DESCRIPTION, read_bundle, to_files, write_files
 from ..corpora.formats import read_corpus
 from ..errors import WSDError
-from ..evaluation.calibration import fit_temperature
-from ..evaluation.outcomes import run_pipeline
 from ..files import atomic, protect_inputs
-from ..pipeline.annotations import readings
 from ..pipeline.loading import find_component, load_pipeline
 from ..pretrained import FOLDER
-from ..targets.target import SENSES_KEY, tagged_targets
+from .calibration import calibrate_fit, calibrate_temperature
 
 
 def _require_replaceable(output: Path, mark: str) -> None:
@@ -24,23 +22,22 @@ def _require_replaceable(output: Path, mark: str) -> None:
         raise WSDError(f"{output} has other files, which this would replace. Name a new folder.")
 
 
-def export(trained: Path, dev: Path, output: Path) -> None:
-    """Fit the temperature on the development set, and write the model in its compact form."""
-    protect_inputs(output, [trained, dev])
+def export(
+    trained: Path,
+    dev: Path,
+    output: Path,
+    fit: Annotated[
+        Path | None, Option(help="A larger corpus, to learn when no sense fits.")
+    ] = None,
+) -> None:
+    """Calibrate on corpora that the model was not trained on, and write it in its compact form."""
+    protect_inputs(output, [trained, dev, fit])
     _require_replaceable(output, DESCRIPTION)
-    nlp = load_pipeline(str(trained))
-    bundle = find_component(nlp).bundle
-    references = list(read_corpus(dev, bundle.inventory))
-    probabilities, lengths, gold = [], [], []
-    for reference, doc in zip(references, run_pipeline(nlp, references), strict=True):
-        targets = tagged_targets(reference.spans[SENSES_KEY])
-        right = {reference[target.tokens[0]].idx: target.senses for target in targets}
-        for reading in (reading for reading in readings(doc) if reading.candidates):
-            probabilities += [max(probability, 1e-7) for _, probability in reading.candidates]
-            gold += [sense in right[reading.parts[0][0]] for sense, _ in reading.candidates]
-            lengths.append(len(reading.candidates))
-    scores = numpy.log(probabilities) * bundle.temperature
-    bundle.temperature = fit_temperature(scores, numpy.array(lengths), numpy.array(gold))
+    component = find_component(load_pipeline(str(trained)))
+    bundle = component.bundle
+    calibrate_temperature(component, list(read_corpus(dev, bundle.inventory)))
+    if fit:
+        calibrate_fit(component, list(read_corpus(fit, bundle.inventory)))
     bundle.round_parameters()
     with atomic(output) as scratch:
         write_files(scratch, to_files(bundle))

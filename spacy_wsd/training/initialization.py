@@ -192,8 +192,9 @@ def initialize(
         if trained is None or not (suggester is trained or suggester.start_from(trained)):
             fresh.add("suggester")
     if start:
-        component.bundle = Bundle(blocks, start.inventory, encoder.identity, start.temperature)
+        inventory, temperature = start.inventory, start.temperature
     else:
-        senses = shipped_inventory() if inventory is None else inventory
-        component.bundle = Bundle(blocks, senses, encoder.identity)
+        inventory, temperature = shipped_inventory() if inventory is None else inventory, 1.0
+    lang = component.vocab.lang
+    component.bundle = Bundle(blocks, inventory, encoder.identity, temperature, lang)
     _fit(component, encoder, get_examples, fresh)

@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from ..corpora.docbin import write_docs
 from ..corpora.formats import read_corpus
+from ..corpora.masc import read_masc
 from ..corpora.usage_examples import read_usage_examples
 from ..files import atomic
 from ..lexicon.inventory import Inventory
@@ -18,6 +19,7 @@ from ..pipeline.loading import use_device
 from ..targets.target import SENSES_KEY, tagged_targets
 
 _HELD_OUT_EVERY = 10
+_MASC_WORDS = 300  # Of each document. That is enough to calibrate on, and covers every genre.
 
 
 def _without_counts_of(inventory: Inventory, docs: Iterable[Doc]) -> Inventory:
@@ -35,7 +37,7 @@ def _without_counts_of(inventory: Inventory, docs: Iterable[Doc]) -> Inventory:
 
 
 def convert(assets: Path, corpus: Path) -> None:
-    """Write the inventory, SemCor, WordNet's examples and the evaluation sets."""
+    """Write the inventory, SemCor, WordNet's examples, and the development and test sets."""
 
     def write(name: str, docs: Iterable[Doc]) -> None:
         print(f"{name}: {write_docs(corpus / f'{name}.spacy', docs):,} documents")
@@ -51,6 +53,8 @@ def convert(assets: Path, corpus: Path) -> None:
     write("examples", tqdm(read_usage_examples(inventory), desc="Examples", unit="doc"))
     for path in sorted((assets / "evaluation").glob("*.data.xml")):
         write(path.name.removesuffix(".data.xml"), read_corpus(path, inventory))
+    if (assets / "masc").is_dir():
+        write("masc-dev", read_masc(assets / "masc", inventory, "development", _MASC_WORDS))
     for name, senses in (
         ("wordnet", inventory),
         ("heldout", _without_counts_of(inventory, held_out)),

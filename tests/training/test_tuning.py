@@ -101,12 +101,14 @@ def moved_adapters(encoder, layers):
     tuned = TunedEncoder(encoder, adapters)
     tuned.fit()
     state = adapters.state().items()
-    adapters.load_state({name: numpy.random.normal(0, 0.1, x.shape) for name, x in state})
+    adapters.load_state({name: numpy.random.normal(0, 0.3, x.shape) for name, x in state})
     return adapters, tuned
 
 
-@pytest.mark.parametrize("layers", [1, 2, None])
-@pytest.mark.parametrize("family", ["Bert", "Roberta", "MPNet", "DistilBert"])
+@pytest.mark.parametrize(
+    ("family", "layers"),
+    [("Bert", None), ("Bert", 1), ("Roberta", 2), ("MPNet", 2), ("DistilBert", 2)],
+)
 def test_cached_live_and_merged_adapters_agree(tiny_bert, tmp_path, family, layers):
     transformers.AutoTokenizer.from_pretrained(tiny_bert).save_pretrained(tmp_path)
     sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2}

@@ -39,11 +39,13 @@ def project(tmp_path_factory, tiny_bert):
         "semcor.zip": {f"br-a0{i}.xml": miniature.semcor_file() for i in range(3)},
         "WSD_Unified_Evaluation_Datasets.zip": miniature.benchmark_files("ALL")
         | miniature.benchmark_files("semeval2007"),
+        "masc-noad.tar.xz": miniature.masc_files(),
     }
     sources = srsly.read_yaml(ROOT / "assets/sources.yml")
     for name, files in archives.items():
-        miniature.write_zip(mirror / name, files)
-        sources[name]["holds"] = []
+        zipped = name.replace(".tar.xz", ".zip")
+        miniature.write_zip(mirror / zipped, files)
+        sources[zipped] = sources.pop(name) | {"holds": []}
     config = load_config(ROOT / "configs/en.cfg")
     model = config["components"]["bert_wsd"]["model"]
     model["encoder"].update(name=encoder, revision=None)
