@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from .errors import WSDError
 from .lexicon.inventory import Inventory, Sense
+from .pipeline.defining import define
 from .pipeline.excerpts import as_doc
 from .pipeline.extensions import install_extensions as _install_extensions
 from .pipeline.lookups import kinds_of, to_nltk, to_wn
@@ -23,6 +24,7 @@ __all__ = [
     "Sense",
     "WSDError",
     "as_doc",
+    "define",
     "kinds_of",
     "render",
     "table",

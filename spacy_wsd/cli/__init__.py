@@ -8,12 +8,13 @@ from . import concepts
 from .annotate import annotate
 from .benchmarks import convert, predict
 from .common import run
+from .define import define
 from .evaluate import evaluate
 from .similarity import similarity
 from .train import check, train
 
 app = typer.Typer(help="Word senses for text.", no_args_is_help=True, add_completion=False)
-for command in (annotate, predict, evaluate, convert, check, train, similarity):
+for command in (define, annotate, predict, evaluate, convert, check, train, similarity):
     app.command()(command)
 app.add_typer(concepts.app, name="concepts")
 
