@@ -4,12 +4,14 @@ import socket
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 from ..errors import WSDError
 from ..files import digest, file_digest
 from ..pipeline.loading import find_component, load_pipeline
+from ..pretrained import FOLDER, MODELS
 from .formats import FORMATS, SENSES_FIELD, Format, JsonFormat
 from .lines import Pause
 from .records import Record
@@ -53,9 +55,16 @@ class Job:
         return Annotator(self).prepare()
 
 
-def _folder_digests(folder: Path) -> dict[str, str]:
-    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and path.name[0] != ".")
-    return {path.relative_to(folder).as_posix(): file_digest(path) for path in files}
+def _folder_digest(folder: Path) -> str:
+    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    kept = (name for name in names if not any(part.startswith((".", "__")) for part in name.parts))
+    return digest({name.as_posix(): file_digest(folder / name) for name in kept})
+
+
+@cache
+def _installed_digest() -> str:
+    """The code's versions, and the shipped models and senses, which any model may draw on."""
+    return digest(version("spacy-wsd"), version("spacy"), _folder_digest(FOLDER))
 
 
 class Annotator:
@@ -68,18 +77,16 @@ class Annotator:
             self._component.threshold = job.threshold
 
     def fingerprint(self) -> str:
-        """Differs between jobs whose shards must not be mixed. Take it before `prepare`.
+        """Differs between jobs whose shards must not be mixed.
 
-        It is the same on every machine. The config's runtime and the kind of device decide the
-        precision, and a saved pipeline's files cover its tokenizer and its other components.
+        It is made from files, so it is the same on every machine, and covers a saved pipeline's
+        tokenizer and other components. The config and the kind of device decide the precision.
         """
         job, nlp = self.job, self.nlp
         glossary = job.glossary and file_digest(job.glossary)
-        settings = asdict(job) | {"model": None, "glossary": glossary, "gpu_id": job.gpu_id >= 0}
-        weights = _folder_digests(nlp.path) if nlp.path else self._component.bundle.digest()
-        return digest(
-            settings, nlp.config.to_str(), weights, version("spacy-wsd"), version("spacy")
-        )
+        model = job.model if job.model in MODELS else _folder_digest(nlp.path or Path(job.model))
+        settings = asdict(job) | {"model": model, "glossary": glossary, "gpu_id": job.gpu_id >= 0}
+        return digest(settings, nlp.config.to_str(), _installed_digest())
 
     def prepare(self) -> "Annotator":
         """Add the glossary, and download and prepare the encoder, before any output is written."""

@@ -221,6 +221,7 @@ def test_the_fingerprint_covers_all_that_decides_the_output(tiny_model, tmp_path
         edited("tokenizer", b"going", b"gone!"),
     ]
     assert edited("config.cfg", b"", b"") == found[0]
+    monkeypatch.setattr(annotator, "_installed_digest", annotator._installed_digest.__wrapped__)
     monkeypatch.setattr(annotator, "version", lambda package: "99")
     assert len({*found, fingerprint()}) == len(found) + 1
 
