@@ -18,7 +18,15 @@ from ..jobs.formats import FORMATS, SENSES_FIELD
 from ..jobs.outputs import Engine, write_file, write_folder, write_stdout
 from ..jobs.records import INPUT_FORMATS, RecordReader, find_files
 from ..pretrained import MODELS
-from .common import GpuOption, ModelOption, RayAddressOption, RayOption, probability_option
+from .common import (
+    GpuOption,
+    MinConfidenceOption,
+    ModelOption,
+    RayAddressOption,
+    RayOption,
+    SensesOption,
+    probability_option,
+)
 
 _STDIN, _STDOUT = "/dev/stdin", Path("/dev/stdout")
 
@@ -68,6 +76,8 @@ def annotate(
     threshold: Annotated[
         float | None, probability_option("Give no sense below this score.")
     ] = None,
+    min_confidence: MinConfidenceOption = None,
+    senses: SensesOption = None,
     glossary: Annotated[Path | None, Option(help="Your own senses, in CSV, TSV or JSONL.")] = None,
     shard_size: Annotated[int, Option(min=1, help="Characters of text per shard.")] = 100_000,
     workers: Annotated[
@@ -101,7 +111,16 @@ def annotate(
         skipped += 1
         tqdm.write(f"Skipped {error}", file=sys.stderr)
 
-    job = Job(_from_anywhere(model), output_format, threshold, glossary, gpu_id, output_field)
+    job = Job(
+        _from_anywhere(model),
+        output_format,
+        threshold,
+        glossary,
+        gpu_id,
+        output_field,
+        min_confidence,
+        senses,
+    )
     address = ray_address or ("local" if ray else None)
     elsewhere = bool(address) or (workers or 1) > 1
     annotator = Annotator(job, use_gpu=not elsewhere)

@@ -18,7 +18,7 @@ from ..evaluation.outcomes import run_pipeline
 from ..files import protect_inputs
 from ..pipeline.loading import find_component, load_pipeline
 from ..targets.target import tagged_targets
-from .common import GpuOption, KeyOption, ModelOption
+from .common import GpuOption, KeyOption, MinConfidenceOption, ModelOption
 
 OutputOption = Annotated[Path, Option("--output", "-o", dir_okay=False, help="The file to write.")]
 
@@ -26,12 +26,13 @@ OutputOption = Annotated[Path, Option("--output", "-o", dir_okay=False, help="Th
 def predict(
     data: Annotated[Path, Argument(help="An all-words X.data.xml, or a lexical sample.")],
     output: OutputOption,
+    min_confidence: MinConfidenceOption = None,
     model: ModelOption = "en",
     gpu_id: GpuOption = -1,
 ) -> None:
     """Answer a benchmark's marked targets, in the official key format."""
     protect_inputs(output, [*corpus_files(data), model])
-    nlp = load_pipeline(model, gpu_id)
+    nlp = load_pipeline(model, gpu_id, min_confidence=min_confidence)
     component = find_component(nlp)
     if lexical_sample := is_lexical_sample(data):
         references = list(read_lexical_sample(data, None, gold=False))
@@ -40,7 +41,7 @@ def predict(
     docs = run_pipeline(nlp, references)
     targets = (t for doc in docs for t in tagged_targets(doc.spans[component.cfg["spans_key"]]))
     answers = {t.id: t.senses for t in targets if not (lexical_sample and is_later_head(t.id))}
-    if lexical_sample and not answers:
+    if lexical_sample and not (answers or min_confidence):
         raise WSDError(
             f"The model {model!r} knows no lexelt of {data}. Name another, with --model."
         )

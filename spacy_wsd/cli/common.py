@@ -27,6 +27,12 @@ ModelOption = Annotated[
 GpuOption = Annotated[
     int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")
 ]
+MinConfidenceOption = Annotated[
+    float | None, probability_option("Give no sense that is less likely than this to be right.")
+]
+SensesOption = Annotated[
+    str | None, typer.Option(help="wordnet, or modern: with the senses that WordNet 3.0 lacks.")
+]
 RayOption = Annotated[bool, typer.Option("--ray", help="Run on a local Ray.")]
 RayAddressOption = Annotated[str | None, typer.Option(help="Run on the Ray cluster there.")]
 KeyOption = Annotated[

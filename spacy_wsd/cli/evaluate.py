@@ -17,7 +17,7 @@ from ..evaluation.summary import comparison_line, score_lines
 from ..lexicon.inventory import Inventory
 from ..pipeline.loading import find_component, load_pipeline
 from ..targets.target import SENSES_KEY, Target, tagged_targets
-from .common import GpuOption, KeyOption, ModelOption
+from .common import GpuOption, KeyOption, MinConfidenceOption, ModelOption, SensesOption
 
 
 def _key_targets(path: Path, inventory: Inventory, key_format: str) -> list[Target]:
@@ -79,19 +79,23 @@ def evaluate(
     ] = "auto",
     raw: Annotated[bool, Option("--raw", help="Give the model running text, unmarked.")] = False,
     errors: Annotated[bool, Option("--errors", help="List the errors by lexelt.")] = False,
+    min_confidence: MinConfidenceOption = None,
+    senses: SensesOption = None,
     model: ModelOption = "en",
     gpu_id: GpuOption = -1,
 ) -> None:
     """Score keys or a model: any gold sense counts, and several answers share the credit."""
     if answers and raw:
         raise WSDError("--raw says how the model reads the corpus. Leave out the system's key.")
+    if answers and min_confidence is not None:
+        raise WSDError("--min-confidence is for the model's answers. Leave out the system's key.")
     require_choice("--key-format", key_format, KEY_FORMATS)
     lexical_sample = is_lexical_sample(gold)
 
     def is_scored(target: Target) -> bool:
         return not (lexical_sample and is_later_head(target.id))
 
-    nlp = load_pipeline(model, gpu_id)
+    nlp = load_pipeline(model, gpu_id, min_confidence=min_confidence, senses=senses)
     inventory = find_component(nlp).inventory
     if is_corpus(gold):
         docs = list(read_corpus(gold, inventory, key, nlp))

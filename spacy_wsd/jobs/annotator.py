@@ -44,6 +44,8 @@ class Job:
     glossary: Path | None = None
     gpu_id: int = -1
     output_field: str = SENSES_FIELD
+    min_confidence: float | None = None
+    senses: str | None = None
 
     @property
     def format(self) -> Format:
@@ -71,7 +73,12 @@ class Annotator:
     def __init__(self, job: Job, use_gpu: bool = True):
         """use_gpu (bool): False for a process that only describes the job, and leaves the work."""
         self.job = job
-        self.nlp = load_pipeline(job.model, job.gpu_id if use_gpu else -1)
+        self.nlp = load_pipeline(
+            job.model,
+            job.gpu_id if use_gpu else -1,
+            min_confidence=job.min_confidence,
+            senses=job.senses,
+        )
         self._component = find_component(self.nlp)
         if job.threshold is not None:
             self._component.threshold = job.threshold

@@ -225,7 +225,9 @@ class RecordReader:
 
         for line in lines:
             if isinstance(line, Pause):
-                yield from [take(len(held)), line] if held else [line]
+                if held:
+                    yield take(len(held))
+                yield line
                 continue
             # A line at the limit leaves no room for its line break.
             for piece in filter(None, (line[: self.max_length], line[self.max_length :])):

@@ -82,6 +82,7 @@ def test_stopping_keeps_the_old_output_and_skipping_goes_on(annotate, records, t
         (["--model", "absent"], "Cannot find the model 'absent'"),
         (["--output-field", "text"], "Name another --output-field"),
         (["--glossary", "absent.csv"], "Cannot read absent.csv"),
+        (["--senses", "old"], "Unknown senses 'old'"),
         (["--gpu-id", "99"], "Cannot use GPU 99"),
     ],
 )
@@ -214,7 +215,8 @@ def test_the_fingerprint_covers_all_that_decides_the_output(tiny_model, tmp_path
         fingerprint(),
         fingerprint(gpu_id=0),
         fingerprint(glossary=glossary),
-        fingerprint(output_field="found"),
+        fingerprint(min_confidence=0.5),
+        fingerprint(senses="wordnet"),
         edited("config.cfg", b'"v",', b""),
         edited("config.cfg", b'"packed"', b'"1sent"'),
         edited("config.cfg", b'runtime = "auto"', b'runtime = "torch"'),
@@ -235,3 +237,14 @@ def test_a_node_gets_the_glossary_and_must_have_the_same_model(tiny_model, tmp_p
     assert "mine" in remote.start().nlp.get_pipe("bert_wsd").inventory
     with pytest.raises(WSDError, match=r"On the node .* is not the same"):
         replace(remote, fingerprint="other").start()
+
+
+def test_min_confidence_leaves_out_what_is_less_sure(annotate, records):
+    def senses(*options):
+        return json.loads(annotate(records, "-f", "jsonl", *options)[1])["senses"]
+
+    everything = senses()
+    least, *_, most = sorted(sense["confidence"] for sense in everything)
+    bar = (least + most) / 2
+    kept = senses("--min-confidence", bar)
+    assert kept == [sense for sense in everything if sense["confidence"] >= bar] != everything
