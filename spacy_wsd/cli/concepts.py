@@ -1,16 +1,15 @@
 """`spacy-wsd concepts`."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from ..concepts.build import Build, Inputs
+from ..concepts.inputs import DEFAULT_MEMORY, Inputs, require_extra
 from ..concepts.settings import SENTENCE_ENCODER, SWITCHES, Settings
-from ..concepts.shards import Engine
 from ..concepts.store.export import export_corpus, export_vectors
 from ..concepts.store.reader import Store
 from ..concepts.store.wordnets import open_wordnets, wordnet_files
@@ -24,7 +23,9 @@ app = Typer(help="Concept vectors from Wikipedia.", no_args_is_help=True)
 _FEW_SHARDS = 8  # Fewer are done before workers could start.
 
 
-def _engine(workers: int | None, ray_address: str | None) -> Engine:
+def _engine(
+    workers: int | None, ray_address: str | None
+) -> Callable[[Task, Iterable[Any]], Iterator[bytes]]:
     def run(task: Task, shards: Iterable[Any]) -> Iterator[bytes]:
         if ray_address:
             return on_ray(task, shards, workers, ray_address)
@@ -72,8 +73,14 @@ def build(
     workers: Annotated[int | None, Option(min=1, help="By default, one per core.")] = None,
     ray: RayOption = False,
     ray_address: RayAddressOption = None,
+    memory: Annotated[
+        str, Option(help="For joins and sorts, which spill to disk beyond it.")
+    ] = DEFAULT_MEMORY,
 ) -> None:
     """Build a store of concepts. After an interruption, run it again to go on."""
+    require_extra("Building", "duckdb", "faiss", "gensim", "pyarrow")
+    from ..concepts.build import Build
+
     switches = {name for given in without or () for name in given.lower().replace(",", " ").split()}
     limits = min_category_links, max_category_entropy, min_specificity
     settings = Settings(tuple(sorted(switches)), *limits)
@@ -89,7 +96,7 @@ def build(
         model,
     )
     engine = _engine(workers, ray_address or ("local" if ray else None))
-    made = Build(inputs, settings, output, engine).run()
+    made = Build(inputs, settings, output, engine, memory, workers or thread_count()).run()
     print(
         f"Wrote {output}: {made['pages']:,} pages, {sum(made['annotations'].values()):,} "
         f"annotations, {made['concepts_with_vector']:,} concepts with vectors, and names in "
@@ -114,6 +121,10 @@ def export(
     store = Store(concepts)
     if any(path.resolve().is_relative_to(concepts.resolve()) for path in (vectors, corpus) if path):
         raise WSDError(f"A new build replaces all that is in {concepts}. Export to another place.")
+    if vectors and corpus and vectors.resolve().is_relative_to(corpus.resolve()):
+        raise WSDError(f"The corpus would replace {vectors}. Give each output a place of its own.")
+    if corpus and store.description["format_version"] > 1:
+        require_extra("Exporting the corpus", "pyarrow")
     if vectors:
         print(f"Wrote {export_vectors(store, vectors):,} vectors to {vectors}.", file=sys.stderr)
     if corpus:

@@ -5,10 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span
 
 from ..errors import WSDError, require_choice
-from ..pipeline.annotations import meaning, sense_group
+from ..pipeline.anchoring import AnchoredGroup
+from ..pipeline.annotations import sense_keys, viewed_spans
 from ..pipeline.extensions import require_extensions
 from ..targets.target import CONCEPTS_KEY, SPANS_VERSION
 from .similarity import METHODS, Concepts
@@ -37,12 +38,11 @@ class SewEmbed:
         return Concepts(self._store.folder)
 
     def __call__(self, doc: Doc) -> Doc:
-        senses = sense_group(doc)
-        if senses is None:
+        if not sense_keys(doc):
             raise WSDError("sew_embed needs senses. Put it after bert_wsd.")
         spans, vectors = [], {}
-        for span in senses:
-            if concept := self._store.find(meaning(doc, span.label_).synset):
+        for view, span in viewed_spans(doc):
+            if concept := self._store.find(view.meaning(span.label_).synset):
                 spans.append(
                     Span(doc, span.start, span.end, "sense", kb_id=concept.name, span_id=span.id)
                 )
@@ -50,7 +50,7 @@ class SewEmbed:
                     vectors[concept.name] = self.concepts.vector(concept.name, self._method)
         stored = {name: v.astype("<f4").tobytes() for name, v in vectors.items() if v is not None}
         attrs = {"version": SPANS_VERSION, "vectors": stored}
-        doc.spans[CONCEPTS_KEY] = SpanGroup(doc, name=CONCEPTS_KEY, spans=spans, attrs=attrs)
+        doc.spans[CONCEPTS_KEY] = AnchoredGroup(doc, name=CONCEPTS_KEY, spans=spans, attrs=attrs)
         return doc
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

@@ -90,14 +90,13 @@ class Concepts:
         require_choice("method", method, METHODS)
         store, found = self._store, self._find(concept)
         if store.lengths[found.id]:
-            cosines = store.cosines(store.embedded(found.id))
+            vector = store.embedded(found.id)
         elif method == "blended" and store.description["embedding"] == "sentences":
-            cosines = store.cosines(self._blender.vector(found))
+            vector = self._blender.vector(found)
         else:
             return []
-        cosines[found.id] = -numpy.inf
-        nearest = numpy.argsort(-cosines, kind="stable")[: count + _SHORTLIST]
-        shortlist = [store.concept(i) for i in nearest if cosines[i] > -numpy.inf]
+        nearest = store.nearest(vector, max(count, 0) + _SHORTLIST)
+        shortlist = [store.concept(i) for i in nearest if i != found.id]
         if method == "blended":
             self._blender.embed(text for other in shortlist for text in self._blender.texts(other))
         own = found, self._vector(method, found)
@@ -112,7 +111,7 @@ class Concepts:
         raise WSDError(f"{name!r} is no concept of {self._store.folder}. Use a title or a synset.")
 
     def _languages(self, langs: str | None) -> tuple[str, str]:
-        known = self._store.description["languages"]
+        known = self._store.languages
         langs = (langs or self._store.description["lang"]).strip().lower()
         parts = [langs] if langs in known else langs.replace(",", "-").split("-")
         codes = [language_code(part) for part in parts]

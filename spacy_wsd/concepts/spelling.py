@@ -3,12 +3,14 @@
 import re
 from functools import lru_cache
 
+from langcodes import standardize_tag
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.util import LANG_ALIASES, get_lang_class
 
 from ..lexicon.spelling import plain
 
 MAX_NAME_TOKENS = 8
+ANY_LANGUAGE = "xx"  # spaCy's code for `mul`, under which Wikidata has its default names.
 HASH_FACTOR = 0x9E3779B97F4A7C15
 
 # A Chinese or Japanese character, a word, a line break or a sign. Names and pages are cut alike,
@@ -24,7 +26,7 @@ _LOOKUP = str.maketrans(
     | dict.fromkeys(map(chr, range(0x64B, 0x653)))
 )
 _CODES = {alias: code for code, aliases in LANG_ALIASES.items() for alias in aliases}
-_CODES |= {"cmn": "zh", "arb": "ar", "als": "sq", "zsm": "ms", "vie": "vi"}
+_CODES |= {"cmn": "zh", "arb": "ar", "als": "sq", "zsm": "ms"}
 
 
 def name_hash(name: str) -> int | None:
@@ -36,13 +38,19 @@ def name_hash(name: str) -> int | None:
 
 
 def lookup_key(name: str) -> str:
+    if name.isascii():
+        return " ".join(name.replace("_", " ").lower().split())
     return " ".join(plain(name).translate(_LOOKUP).casefold().split())
 
 
+@lru_cache(maxsize=5000)
 def language_code(code: str) -> str:
     """Wikipedia's code for a language that wordnets name by three letters."""
     code = code.strip().lower()
-    return _CODES.get(code, code)
+    if code in _CODES or not re.fullmatch("[a-z]{3}", code):
+        return _CODES.get(code, code)
+    short = standardize_tag(code)
+    return short if len(short) == 2 else code
 
 
 @lru_cache

@@ -1,7 +1,8 @@
 import pytest
 import wiki
 
-from spacy_wsd.concepts.build import Build, Inputs
+from spacy_wsd.concepts.build import Build
+from spacy_wsd.concepts.inputs import Inputs
 from spacy_wsd.concepts.settings import Settings
 
 

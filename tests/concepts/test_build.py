@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -8,13 +9,17 @@ import pytest
 import spacy
 import srsly
 import wiki
+from filelock import FileLock
 from spacy.tokens import DocBin
 
-from spacy_wsd import Concepts
+from spacy_wsd import Concepts, WSDError
+from spacy_wsd.concepts import inputs
 from spacy_wsd.concepts.evaluation.heuristics import evaluate_heuristics
-from spacy_wsd.concepts.settings import SOURCES
 from spacy_wsd.concepts.store.export import export_corpus
 from spacy_wsd.concepts.store.reader import Store
+from spacy_wsd.concepts.wikipedia import pages as parsing
+
+pytestmark = pytest.mark.slow
 
 
 def annotations(store, tmp_path):
@@ -44,15 +49,11 @@ def test_each_heuristic_finds_its_mention(store, tmp_path):
     assert ("York", "surface") not in quill
 
 
-@pytest.mark.parametrize("name", SOURCES[1:])
-def test_a_heuristic_can_be_switched_off(build, dump, tmp_path, name):
-    assert build(dump, "--without", name)[0] == 0
+def test_heuristics_and_the_overlap_policy_can_be_switched_off(build, dump, tmp_path):
+    off = ["lemma", "person", "inlink", "network", "category", "monosemous"]
+    assert build(dump, "--without", ",".join(off), "--without", "overlap")[0] == 0
     counts = Store(tmp_path / "store").description["annotations"]
-    assert [source for source, count in counts.items() if not count] == [name]
-
-
-def test_without_the_overlap_policy_mentions_nest(build, dump, tmp_path):
-    build(dump, "--without", "overlap")
+    assert [source for source, count in counts.items() if not count] == off
     assert ("Ada Quill", "York", "York", "surface") in annotations(tmp_path / "store", tmp_path)
 
 
@@ -61,14 +62,18 @@ def test_a_lead_sentence_chooses_the_synset(store):
 
 
 def test_wikidata_gives_names_and_overrules_the_lead(build, dump, tmp_path):
-    entity = {"id": "Q7", "sitelinks": {"enwiki": {"title": "Bank"}}, "aliases": []}
-    entity["labels"] = {"fr": {"value": "banque"}}
+    titles = {"enwiki": "Bank", "glwiki": "Banco (finanzas)", "commonswiki": "Banks"}
+    entity = {"id": "Q7", "sitelinks": {k: {"title": v} for k, v in titles.items()}, "aliases": []}
+    entity["labels"] = {"fr": {"value": "banque"}, "mul": {"value": "Bankus"}}
     (tmp_path / "items.json").write_text(f"[\n{json.dumps(entity)},\n]\n")
     (tmp_path / "synsets.tsv").write_text("wikidata\twn30\nQ7\t09213565-n\n")
     options = "--wikidata", tmp_path / "items.json", "--wikidata-synsets", tmp_path / "synsets.tsv"
     assert build(dump, *options)[0] == 0
-    assert Concepts(tmp_path / "store").candidates("Banque", "fr") == ["Bank"]
-    assert Store(tmp_path / "store").find("Bank").synset == "bank.n.01"
+    concepts, store = Concepts(tmp_path / "store"), Store(tmp_path / "store")
+    for word, lang in ("Banque", "fr"), ("Banco", "gl"), ("bankus", "de"), ("bankus", "en"):
+        assert concepts.candidates(word, lang) == ["Bank"]
+    assert store.description["languages"] == ["de", "en", "es", "fr", "gl"]
+    assert store.find("Bank").synset == "bank.n.01"
 
 
 @pytest.mark.parametrize(
@@ -78,10 +83,12 @@ def test_wikidata_gives_names_and_overrules_the_lead(build, dump, tmp_path):
         ("--concept-vectors", ["bn:00067948n__River", "Delta", "Ada_Quill"]),
     ],
 )
-def test_equation_1_with_vectors_from_a_file(build, dump, tmp_path, option, keys):
+def test_equation_1_with_vectors_from_a_file(build, tmp_path, option, keys):
     rows = (f"{key} {row}\n" for key, row in zip(keys, ["1 0 0", "0 1 0", "0 0 1"], strict=True))
     (tmp_path / "vectors.txt").write_text("3 3\n" + "".join(rows))
-    assert build(dump, option, tmp_path / "vectors.txt", "--min-specificity", 0.5)[0] == 0
+    (tmp_path / "x.xml").write_text(wiki.dump(lang="sco"), encoding="utf-8")
+    options = option, tmp_path / "vectors.txt", "--min-specificity", 0.5
+    assert build(tmp_path / "x.xml", *options)[0] == 0
     store = Store(tmp_path / "store")
     pages, weights = store.explicit.row(store.find("Water").id)
     assert [store.concept(page).name for page in pages] == ["River", "Delta"]
@@ -90,23 +97,43 @@ def test_equation_1_with_vectors_from_a_file(build, dump, tmp_path, option, keys
     assert Concepts(store.folder).similarity("river", "river") == pytest.approx(1)
 
 
-def test_a_cut_dump_builds_with_a_warning(build, tmp_path):
-    (tmp_path / "cut.xml").write_text(wiki.dump().partition("a plain where")[0], encoding="utf-8")
+def test_a_cut_dump_and_a_bad_page_build_with_warnings(build, tmp_path):
+    xml = wiki.dump({"Money": "{{" * 300 + "}}" * 300} | wiki.PAGES, "sco")
+    (tmp_path / "cut.xml").write_text(xml.partition("a plain where")[0], encoding="utf-8")
     status, _, errors = build(tmp_path / "cut.xml")
-    assert (status, Store(tmp_path / "store").description["pages"]) == (0, 4)
+    store = Store(tmp_path / "store")
+    assert (status, store.description["pages"], store.description["skipped_pages"]) == (0, 4, 1)
     assert "cut off after the page 'River'" in errors
+    assert "the page 'Money' is skipped" in errors
+    assert store.find("Money")
 
 
-def test_a_folder_with_other_files_is_left_alone(build, dump, tmp_path):
+def test_what_would_fail_late_is_refused_first(build, dump, tmp_path, monkeypatch):
+    assert "such as 8GB" in build(dump, "--memory", "8")[0]
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda _: type("Usage", (), {"free": 10**6}))
+        assert "Make room" in build(dump)[0]
+    assert not list(tmp_path.iterdir())
+    (tmp_path / "store.unfinished").mkdir()
+    (tmp_path / "store.unfinished/build.json").touch()
+    with FileLock(tmp_path / "store.unfinished/.lock"):
+        assert "Another build" in build(dump)[0]
     (tmp_path / "store").mkdir()
     (tmp_path / "store/notes.txt").write_text("mine")
     assert "has other files" in build(dump)[0]
+    assert "holds the input" in build(shutil.copy(dump, tmp_path / "store"))[0]
     assert (tmp_path / "store/notes.txt").read_text() == "mine"
+
+
+def test_sizes_of_memory():
+    assert [*map(inputs.parse_memory, ["8GB", "1.5g", "512 MiB"])] == [8e9, 1.5e9, 2**29]
+    with pytest.raises(WSDError, match="200MB or more"):
+        inputs.parse_memory("10MB")
 
 
 def test_hidden_links_judge_the_heuristics(build, tmp_path):
     pages = {f"P{i}": "[[ox]] " * 20 + "[[Y|yak]] [[Y|yak]] [[Y|yak]] [[Z|yak]]" for i in range(20)}
-    (tmp_path / "x.xml").write_text(wiki.dump(pages))
+    (tmp_path / "x.xml").write_text(wiki.dump(pages, "sco"))
     build(tmp_path / "x.xml")
     evaluate_heuristics(tmp_path / "store", tmp_path / "out.json", 0.2)
     results = srsly.read_json(tmp_path / "out.json")
@@ -121,24 +148,27 @@ def content(folder):
 
 
 def test_a_killed_build_resumes_on_ray_with_the_same_result(build, tiny_bert, tmp_path):
-    padding = f"<!-- {'x' * 20_000} -->"
+    padding = f"<!-- {'x' * (parsing.SHARD_CHARACTERS // 25)} -->"
     articles = list(wiki.PAGES.items())[:6]
     pages = {f"{t} {i}".removesuffix(" 0"): x + padding for i in range(40) for t, x in articles}
-    (tmp_path / "x.xml").write_text(wiki.dump(pages), encoding="utf-8")
-    assert build(tmp_path / "x.xml", "--workers", 1)[0] == 0
+    (tmp_path / "x.xml").write_text(wiki.dump(pages, "sco"), encoding="utf-8")
+    (tmp_path / "words.txt").write_text("2 2\nriver 1 0\nloan 0 1\n")
+    vectors = "--word-vectors", tmp_path / "words.txt"
+    assert build(tmp_path / "x.xml", "--workers", 1, *vectors)[0] == 0
     command = [sys.executable, "-m", "spacy_wsd", "concepts", "build", tmp_path / "x.xml"]
     command += ["-o", tmp_path / "other", "--no-open-wordnets", "--encoder", tiny_bert]
-    command += ["--model", "en-fast", "--workers", "2"]
-    process, deadline = subprocess.Popen(command), time.monotonic() + 240
-    while not list(tmp_path.glob("other.unfinished/pages-*/*.shard")):
+    command += [*vectors, "--workers", "2", "--memory", "500MB"]
+    shards = "other.unfinished/pages-*/*.parquet"
+    process, deadline = subprocess.Popen(command), time.monotonic() + 400
+    while not list(tmp_path.glob(shards)):
         assert process.poll() is None
         assert time.monotonic() < deadline
         time.sleep(0.005)
     process.kill()
     process.wait()
     assert not (tmp_path / "other").exists()
-    done = {p.name: p.stat().st_mtime_ns for p in tmp_path.glob("other.unfinished/pages-*/*.shard")}
-    subprocess.run([*command, "--ray"], check=True, timeout=400)
+    done = {path.name: path.stat().st_mtime_ns for path in tmp_path.glob(shards)}
+    subprocess.run([*command, "--ray"], check=True, timeout=600)
     assert content(tmp_path / "other") == content(tmp_path / "store")
     kept = tmp_path / "other/corpus/pages"
     assert done == {name: (kept / name).stat().st_mtime_ns for name in done}

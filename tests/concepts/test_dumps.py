@@ -1,14 +1,17 @@
 import bz2
 import gzip
+import io
+from collections import defaultdict
 
 import pytest
 import wiki
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow.parquet import ParquetFile
 
 from spacy_wsd import WSDError
-from spacy_wsd.concepts.wikipedia.dump import Dump, RawPage, Site
-from spacy_wsd.concepts.wikipedia.wikitext import Parse
+from spacy_wsd.concepts.wikipedia import pages
+from spacy_wsd.concepts.wikipedia.dump import Dump
 
 BULGARIAN = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="bg">
 <siteinfo><namespaces><namespace key="14">Категория</namespace></namespaces></siteinfo>
@@ -20,26 +23,62 @@ BULGARIAN = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:
 
 
 def parse(path):
-    dump = Dump(path)
-    return Parse(dump.site).parse(list(dump.pages()))
+    """The rows of the first pass, by their kind."""
+    dump, rows = Dump(path), defaultdict(list)
+    for shard in map(pages.Parse(dump.site).start(), pages.page_shards(dump)):
+        for row in ParquetFile(io.BytesIO(shard)).read().to_pylist():
+            rows[row["kind"]].append(row)
+    return rows
 
 
 def anchors(article):
-    return [(article["text"][start:end], title) for start, end, title in article["links"]]
+    return [(link["anchor"], link["target"]) for link in article["links"]]
+
+
+def redirects(rows):
+    return [(row["title"], row["note"]) for row in rows["redirect"]]
 
 
 def test_pages_are_sorted_into_articles_redirects_and_the_rest(dump):
-    shard = parse(dump)
-    assert [article["title"] for article in shard["articles"]] == list(wiki.PAGES)[:7]
-    assert shard["redirects"] == [("Banking", "Banks"), ("Banks", "Bank"), ("Loop", "Loop")]
-    assert shard["left_out"] == ["Mercury", "List of rivers"]
-    bank, _, _, river, *_ = shard["articles"]
+    rows = parse(dump)
+    assert [article["title"] for article in rows["article"]] == list(wiki.PAGES)[:7]
+    assert redirects(rows) == [("Banking", "Banks"), ("Banks", "Bank"), ("Loop", "Loop")]
+    assert [row["title"] for row in rows["no concept"]] == ["Mercury", "List of rivers"]
+    bank, _, _, river, *_ = rows["article"]
     assert (
         bank["lead"] == "A bank is a financial institution that accepts deposits and makes loans."
     )
     assert anchors(bank) == [("deposits", "Deposit"), ("loans", "Loan"), ("money", "Money")]
-    assert bank["translations"] == [("es", "Banco"), ("de", "Bank (Geld)")]
+    assert bank["translations"] == [{"lang": "es", "name": "Banco"}, {"lang": "de", "name": "Bank"}]
     assert anchors(river) == [("water", "Water")]
+
+
+def titles(rows):
+    return {kind: [(row["title"], row["text"]) for row in found] for kind, found in rows.items()}
+
+
+def test_workers_unpack_a_multistream_dump(dump, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(pages, "SHARD_CHARACTERS", 2000)
+    path = tmp_path / "x.xml.bz2"
+    path.write_bytes(wiki.multistream())
+    shards = [content for _, content in pages.page_shards(Dump(path))]
+    assert len(shards) > 3
+    assert all(shard.packed.startswith(b"BZh") for shard in shards)
+    assert titles(parse(path)) == titles(parse(dump))
+    assert "cut off" not in capsys.readouterr().err
+    path.write_bytes(wiki.multistream().partition(shards[2].packed)[0] + shards[2].packed[:50])
+    assert 0 < len(parse(path)["article"]) < 7
+    assert "cut off" in capsys.readouterr().err
+    path.write_bytes(wiki.multistream().replace(shards[2].packed[20:40], bytes(20)))
+    with pytest.raises(WSDError, match=r"x\.xml\.bz2, from byte \d+"):
+        parse(path)
+
+
+def test_streams_that_are_cut_anywhere_are_read_in_order(dump, tmp_path):
+    xml = dump.read_bytes()
+    parts = (bz2.compress(xml[i : i + 700]) for i in range(0, len(xml), 700))
+    (tmp_path / "x.bz2").write_bytes(b"".join(parts))
+    assert titles(parse(tmp_path / "x.bz2")) == titles(parse(dump))
 
 
 @pytest.mark.parametrize(
@@ -52,10 +91,10 @@ def test_pages_are_sorted_into_articles_redirects_and_the_rest(dump):
 )
 def test_a_current_dump_in_another_language(tmp_path, name, pack, encoding):
     (tmp_path / name).write_bytes(pack(BULGARIAN.encode(encoding)))
-    shard = parse(tmp_path / name)
-    (article,) = shard["articles"]
+    rows = parse(tmp_path / name)
+    (article,) = rows["article"]
     assert (anchors(article), article["categories"]) == ([("морето", "Море")], ["Води"])
-    assert shard["redirects"] == [("Реки", "Река")]
+    assert redirects(rows) == [("Реки", "Река")]
 
 
 @given(st.data())
@@ -67,34 +106,6 @@ def test_a_dump_cut_anywhere_gives_its_whole_pages(tmp_path_factory, data):
     dump = Dump(path)
     assert [page.title for page in dump.pages()] == list(wiki.PAGES)[: part.count(b"</page>")]
     assert dump.cut_off
-
-
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                "[[",
-                "]]",
-                "[[a|b]]",
-                "[[c]]s",
-                "|",
-                "{{",
-                "}}",
-                "''",
-                " ",
-                "\n",
-                "é",
-                "<ref>",
-                "</ref>",
-                "&amp;",
-                "==",
-            ]
-        )
-    )
-)
-def test_links_lie_in_the_text_whatever_the_markup(pieces):
-    shard = Parse(Site("en", (), True)).parse([RawPage("T", "", "".join(pieces))])
-    assert all(anchor.strip() for anchor, _ in anchors(shard["articles"][0]))
 
 
 @pytest.mark.parametrize(

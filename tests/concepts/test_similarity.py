@@ -101,7 +101,7 @@ def test_a_newer_or_damaged_store_is_refused(store, tmp_path):
     (copy / "pages.npy").write_bytes(b"")
     with pytest.raises(WSDError, match=r"pages\.npy is missing or damaged"):
         Concepts(copy)
-    srsly.write_json(copy / "concepts.json", {"format_version": 2})
+    srsly.write_json(copy / "concepts.json", {"format_version": 3})
     with pytest.raises(WSDError, match="Upgrade"):
         Concepts(copy)
 

@@ -1,5 +1,6 @@
 """A miniature Wikipedia, on which each heuristic has something to find."""
 
+import bz2
 from xml.sax.saxutils import escape
 
 FILLER = " ".join(f"[[Filler {i}]]" for i in range(150))
@@ -28,13 +29,21 @@ PAGES = {
 }
 
 
-def dump(pages=PAGES):
+def dump(pages=PAGES, lang="en"):
     body = "".join(
         f"<page><title>{escape(title)}</title><revision><text>{escape(text)}</text></revision></page>\n"
         for title, text in pages.items()
     )
-    root = '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.3/" xml:lang="en">'
+    root = f'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.3/" xml:lang="{lang}">'
     return f"{root}\n{body}</mediawiki>\n"
+
+
+def multistream(pages=PAGES):
+    """As Wikimedia packs it: the header, each few pages, and the end, in streams of their own."""
+    root, *lines, end = dump(pages).splitlines(keepends=True)
+    return b"".join(
+        bz2.compress(x.encode()) for x in (f"{root}<siteinfo></siteinfo>\n", *lines, end)
+    )
 
 
 def in_this_process(task, shards):

@@ -1,31 +1,35 @@
-"""The third pass: SEW's propagation heuristics, and its overlap policy."""
+"""The last pass: SEW's propagation heuristics, and its overlap policy."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy
+import pyarrow
 
 from ...layers.block import Array
+from ..parquet import read_parquet, to_parquet
 from ..settings import INTER_PAGE, SOURCES
-from ..shards import pack, unpack
-from ..spelling import can_be_matched, name_hash
+from ..spelling import MAX_NAME_TOKENS
 from ..store.rows import Rows
 from .page_text import PageReader, PageText
 from .proposals import Proposals
 
-START, END, CONCEPT, SOURCE = range(4)  # The columns of annotations.
+COLUMNS = ("start", "end", "concept", "source")
+START, END, CONCEPT, SOURCE = range(4)
 
 _KINDS = numpy.array([2 if name in INTER_PAGE else name != "link" for name in SOURCES])
 _OWN_USES = 2**30  # What a page's own editors mean by a name beats what others do.
+_SIEVE_BITS = 18
 
 Names = tuple[Array, Array, Array]  # Hashes, concepts, and how often each pair is used.
 
 
 def _annotations(start: Array, end: Array, concept: Array, source: str) -> Array:
-    sources = numpy.full(len(start), SOURCES.index(source))
-    return numpy.stack([start, end, concept, sources], axis=1).astype("int32")
+    found = numpy.empty((len(start), len(COLUMNS)), "int32")
+    found[:, START], found[:, END], found[:, CONCEPT] = start, end, concept
+    found[:, SOURCE] = SOURCES.index(source)
+    return found
 
 
 def _names(table: Rows, concepts: Array) -> Names:
@@ -33,16 +37,39 @@ def _names(table: Rows, concepts: Array) -> Names:
     return table.columns[places], owners, table.values[places]
 
 
-def _mentions(runs: Array, names: Names, source: str) -> Array:
-    """Every occurrence of the names. A name has one sense on a page: its commonest."""
-    hashes, concepts, uses = names
-    order = numpy.lexsort((concepts, -uses, hashes))
-    hashes, concepts = hashes[order], concepts[order]
-    if not len(hashes):
-        return numpy.empty((0, 4), "int32")
-    places = numpy.minimum(hashes.searchsorted(runs), len(hashes) - 1)
-    extra, start = numpy.nonzero(hashes[places] == runs)
-    return _annotations(start, start + extra + 1, concepts[places[extra, start]], source)
+def _with_anchors(names: Names, text: PageText, links: Array) -> Names:
+    extra = links[:, END] - links[:, START] - 1
+    usable = (extra < MAX_NAME_TOKENS) & ((extra > 0) | text.can_be_matched[links[:, START]])
+    return (
+        numpy.concatenate([names[0], text.surface[extra[usable], links[usable, START]]]),
+        numpy.concatenate([names[1], links[usable, CONCEPT]]),
+        numpy.concatenate([names[2], numpy.full(usable.sum(), _OWN_USES)]),
+    )
+
+
+def _low_bits(hashes: Array) -> Array:
+    return hashes.view("int64") & (2**_SIEVE_BITS - 1)
+
+
+class _Runs:
+    """The few runs of a page whose hash ends like that of some proposed name."""
+
+    def __init__(self, runs: Array, sieve: Array, wanted: Array | bool = True):
+        self._extra, self._start = numpy.nonzero(sieve.take(_low_bits(runs)) & wanted)
+        self._hashes = runs[self._extra, self._start]
+
+    def mentions(self, names: Names, source: str) -> Array:
+        """Every occurrence of the names. A name has one sense on a page: its commonest."""
+        hashes, concepts, uses = names
+        if not len(hashes):
+            return numpy.empty((0, len(COLUMNS)), "int32")
+        order = numpy.lexsort((concepts, -uses, hashes))
+        hashes = hashes[order]
+        places = numpy.minimum(hashes.searchsorted(self._hashes), len(hashes) - 1)
+        found = hashes[places] == self._hashes
+        start = self._start[found]
+        end = start + self._extra[found] + 1
+        return _annotations(start, end, concepts[order[places[found]]], source)
 
 
 def resolve(annotations: Array, drop_overlaps: bool) -> Array:
@@ -52,14 +79,28 @@ def resolve(annotations: Array, drop_overlaps: bool) -> Array:
     """
     start, end, _, source = annotations.T
     ranked = annotations[numpy.lexsort((start, source, start - end, _KINDS[source]))]
-    taken, seen, kept = bytearray(end.max(initial=0)), set(), []
-    for row, (i, j, _, origin) in enumerate(ranked.tolist()):
-        if not origin or not (1 in taken[i:j] if drop_overlaps else (i, j) in seen):
-            taken[i:j] = b"\1" * (j - i)
-            seen.add((i, j))
-            kept.append(row)
-    chosen = ranked[kept]
-    return chosen[numpy.lexsort((chosen[:, END], chosen[:, START]))]
+    stretches = ranked[:, START].astype("int64") << 32 | ranked[:, END]
+    _, kept = numpy.unique(stretches, return_index=True)
+    if drop_overlaps:
+        taken, free = bytearray(end.max(initial=0)), numpy.zeros(len(ranked), bool)
+        rivals = numpy.sort(kept)
+        for row, (i, j, _, origin) in zip(rivals.tolist(), ranked[rivals].tolist(), strict=True):
+            if not origin or 1 not in taken[i:j]:
+                taken[i:j] = b"\1" * (j - i)
+                free[row] = True
+        kept = kept[free[kept]]
+    return ranked[kept]
+
+
+def read_articles(path: Path) -> Iterator[tuple[str, Array]]:
+    """Each article's text, and as (links, 2) where its links start and end."""
+    table = read_parquet(path, ["kind", "text", "links"])
+    links = table["links"].combine_chunks()
+    spans = numpy.stack([links.values.field(name).to_numpy() for name in COLUMNS[:2]], axis=1)
+    offsets = links.offsets.to_numpy()
+    for i, (kind, text) in enumerate(zip(*table.select([0, 1]).to_pydict().values(), strict=True)):
+        if kind == "article":
+            yield text, spans[offsets[i] : offsets[i + 1]]
 
 
 @dataclass(frozen=True)
@@ -77,68 +118,53 @@ class Enricher:
         self._task = task
         self._proposals = Proposals(task.proposals)
         self._read = PageReader(task.lang)
+        self._switched_on = numpy.array([name not in task.without for name in SOURCES])
 
-    def _from_this_page(
-        self, page: int, text: PageText, anchors: list[tuple[str, int]]
-    ) -> Iterator[Array]:
-        concepts = numpy.unique([page, *(concept for _, concept in anchors)])
-        hashes, owners, uses = _names(self._proposals.names, concepts)
-        own = [
-            (value, concept)
-            for anchor, concept in anchors
-            if can_be_matched(anchor, self._task.lang) and (value := name_hash(anchor)) is not None
-        ]
-        own_hashes, own_concepts = numpy.array(own, "uint64").reshape(-1, 2).T
-        names = (
-            numpy.concatenate([hashes, own_hashes]),
-            numpy.concatenate([owners, own_concepts.astype("int64")]),
-            numpy.concatenate(
-                [uses + (owners == page) * (uses > 0) * 2 * _OWN_USES, [_OWN_USES] * len(own)]
-            ),
-        )
-        yield _mentions(text.surface, names, "surface")
-        lemmas = _mentions(text.lemmatized, names, "lemma")
-        runs = lemmas[:, END] - lemmas[:, START] - 1, lemmas[:, START]
-        yield lemmas[text.lemmatized[runs] != text.surface[runs]]
-        hashes, owners, uses = _names(self._proposals.short_names, concepts)
-        people = _mentions(text.surface[:1], (hashes, owners, uses + (owners == page)), "person")
-        beside = numpy.pad(text.is_name, 1)
+    def _propose(self, page: int, text: PageText, links: Array) -> Iterator[Array]:
+        proposals, concepts = self._proposals, numpy.union1d([page], links[:, CONCEPT])
+        hashes, owners, uses = _names(proposals.names, concepts)
+        linked = hashes, owners, uses + (owners == page) * (uses > 0) * 2 * _OWN_USES
+        own = _with_anchors(linked, text, links)
+        short = _names(proposals.short_names, concepts)
+        others = {
+            source: _names(proposals.names, proposed)
+            for source, proposed in proposals.from_other_pages(page).items()
+        }
+        sieve = numpy.zeros(2**_SIEVE_BITS, bool)
+        for hashes, _, _ in own, short, *others.values():
+            sieve[_low_bits(hashes)] = True
+        surface = _Runs(text.surface, sieve)
+        lemmatized = _Runs(text.lemmatized, sieve, text.lemmatized != text.surface)
+        yield surface.mentions(own, "surface")
+        # An anchor that only this page uses, such as "claim", holds for that very spelling.
+        yield lemmatized.mentions(linked, "lemma")
+        people = surface.mentions((*short[:2], short[2] + (short[1] == page)), "person")
+        beside = numpy.concatenate([[False], text.is_name, [False]])
         yield people[~beside[people[:, START]] & ~beside[people[:, END] + 1]]
-
-    def _from_other_pages(self, page: int, text: PageText) -> Iterator[Array]:
-        for source, concepts in self._proposals.from_other_pages(page).items():
-            names = _names(self._proposals.names, concepts)
-            yield from (_mentions(runs, names, source) for runs in (text.surface, text.lemmatized))
+        for source, names in others.items():
+            yield from (runs.mentions(names, source) for runs in (surface, lemmatized))
         tokens = numpy.flatnonzero(text.monosemous >= 0)
-        concepts = self._proposals.synset_concepts[text.monosemous[tokens]]
-        yield _annotations(tokens, tokens + 1, concepts, "monosemous")
+        synsets = text.monosemous[tokens]
+        yield _annotations(tokens, tokens + 1, proposals.synset_concepts[synsets], "monosemous")
 
-    def annotate(self, page: int, article: Mapping[str, Any]) -> Array:
+    def annotate(self, page: int, content: str, spans: Array) -> Array:
         """(annotations, 4), with starts and ends in characters."""
-        text = self._read(article["text"])
-        targets, _ = self._proposals.links.row(page)
-        links = [
-            (i, j, c)
-            for (i, j, _), c in zip(article["links"], targets.tolist(), strict=True)
-            if c >= 0
-        ]
-        start, end, concepts = numpy.array(links, "int64").reshape(-1, 3).T
-        first = numpy.asarray(text.ends.searchsorted(start, "right"))
-        after = numpy.asarray(text.starts.searchsorted(end))
-        anchors = [(" ".join(article["text"][i:j].split()), concept) for i, j, concept in links]
-        found = numpy.concatenate(
-            [
-                _annotations(first, after, concepts, "link"),
-                *self._from_this_page(page, text, anchors),
-                *self._from_other_pages(page, text),
-            ]
+        text, targets = self._read(content), self._proposals.targets(page)
+        first, after = (
+            text.ends.searchsorted(spans[:, 0], "right"),
+            text.starts.searchsorted(spans[:, 1]),
         )
-        switched_on = numpy.array([name not in self._task.without for name in SOURCES])
-        found = resolve(found[switched_on[found[:, SOURCE]]], "overlap" not in self._task.without)
+        links = _annotations(first, after, targets, "link")[targets >= 0]
+        found = numpy.concatenate([links, *self._propose(page, text, links)])
+        found = found[self._switched_on[found[:, SOURCE]]]
+        found = resolve(found, "overlap" not in self._task.without)
         found[:, START], found[:, END] = text.starts[found[:, START]], text.ends[found[:, END] - 1]
         return found
 
     def __call__(self, shard: tuple[Path, int]) -> bytes:
-        """From a file of articles and the number of its first page, to each page's annotations."""
+        """From a file of pages and the number of its first article, to a table of annotations."""
         path, first = shard
-        return pack([self.annotate(*pair) for pair in enumerate(unpack(path)["articles"], first)])
+        pages = [self.annotate(i, *article) for i, article in enumerate(read_articles(path), first)]
+        numbers = numpy.arange(first, first + len(pages), dtype="int32")
+        columns = dict(zip(COLUMNS, numpy.concatenate(pages).T, strict=True))
+        return to_parquet(pyarrow.table({"page": numbers.repeat([*map(len, pages)]), **columns}))

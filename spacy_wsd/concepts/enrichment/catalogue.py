@@ -1,155 +1,139 @@
-"""Every concept of a dump, with its names and its links. This is the part that must fit in memory.
+"""Every concept of a dump, with its names and its links, as tables of the workspace.
 
 Concepts are numbered: first the pages, then the link targets without one, and then the synsets
 that no title stands for.
 """
 
-import random
-import re
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import numpy
-from tqdm import tqdm
+import pyarrow
+from pyarrow import bool_, list_, string
+from spacy.util import minibatch
 
-from ...pretrained import shipped_inventory
-from ..shards import unpack
+from ..parquet import to_table
+from ..wikipedia.pages import NAMES
 from ..wikipedia.titles import is_no_concept, split_title
 from ..wikipedia.wikidata import Item
-from .leads import synsets_named
+from ..workspace import Workspace
 
-_PEOPLE = re.compile(r".* (births|deaths)|Living people")
 _MAX_REDIRECTS = 10
+_ITEMS = pyarrow.schema(
+    {
+        "id": string(),
+        "title": string(),
+        "names": NAMES,
+        "related": list_(string()),
+        "is_person": bool_(),
+    }
+)
+
+_TITLES = {
+    "numbers": """
+        SELECT shard, row, (row_number() OVER (ORDER BY shard, row) - 1)::INT AS page
+        FROM shards WHERE kind = 'article'""",
+    "pages": """
+        SELECT page, title, lead, categories, translations, small, capital
+        FROM shards JOIN numbers USING (shard, row)""",
+    "hops": """
+        SELECT title, min(note) AS target FROM shards ANTI JOIN pages USING (title)
+        WHERE kind = 'redirect' GROUP BY title""",
+    # A loop of redirects has no end.
+    "ends": f"""
+        WITH RECURSIVE paths AS (
+            SELECT title, target, 1 AS steps FROM hops
+            UNION ALL
+            SELECT paths.title, hops.target, steps + 1
+            FROM paths JOIN hops ON paths.target = hops.title WHERE steps < {_MAX_REDIRECTS}
+        )
+        SELECT title, target FROM paths ANTI JOIN hops ON paths.target = hops.title""",
+    "written": """
+        SELECT page, place, link.target, link.anchor
+        FROM (
+            SELECT shard, row, unnest(links) AS link, generate_subscripts(links, 1)::INT AS place
+            FROM shards
+        ) JOIN numbers USING (shard, row)""",
+    # A page that was skipped is still a concept.
+    "titles": """
+        WITH pageless AS (
+            SELECT target AS title FROM written UNION SELECT target FROM ends
+            EXCEPT SELECT title FROM shards WHERE kind != 'skipped'
+        ), numbered AS (
+            SELECT page AS concept, title FROM pages
+            UNION ALL
+            SELECT (SELECT count(*) FROM pages) + row_number() OVER (ORDER BY title) - 1, title
+            FROM pageless WHERE NOT is_no_concept(title)
+        )
+        SELECT concept::INT AS concept, title,
+            CASE WHEN title LIKE '%)' THEN bare_name(title) ELSE title END AS name
+        FROM numbered""",
+    "by_title": "SELECT title, min(concept) AS concept FROM titles GROUP BY title",
+    "redirects": """
+        SELECT concept, ends.title,
+            CASE WHEN ends.title LIKE '%)' THEN bare_name(ends.title) ELSE ends.title END AS name
+        FROM ends JOIN by_title ON target = by_title.title""",
+}
 
 
-class Catalogue:
-    def __init__(self, shards: Sequence[Path], lang: str, hidden_share: float = 0.0):
-        """hidden_share (float): Of the links, which then count as plain text."""
-        self.lang = lang
-        self.titles: list[str] = []
-        self.leads: list[str] = []
-        self.categories: list[list[int]] = []  # Of each page.
-        self.people: set[int] = set()
-        self.translations: list[tuple[str, str, int]] = []  # Language, name and concept.
-        self.anchors: Counter[tuple[str, int]] = Counter()
-        self.first_pages: list[int] = []  # Of each shard.
-        self.link_starts = array("q", [0])  # Where each page's links start in `links`.
-        self.links = array("i")  # Each link's concept, or -1 if it has none or is hidden.
-        self.hidden: dict[int, int] = {}  # From a place in `links` to its concept.
-        self.related: dict[int, list[int]] = {}  # By Wikidata's statements.
-        self.synset_concepts = numpy.empty(0, "int32")
-        self._numbers: dict[str, int] = {}
-        self._redirects: dict[str, str] = {}
-        self._left_out: set[str] = set()
-        self._categories: dict[str, int] = {}
-        for path in tqdm(shards, desc="Listing pages", unit="shard", delay=2):
-            self._add_pages(unpack(path))
-        self.pages = len(self.titles)
-        draw = random.Random(0).random
-        for path in tqdm(shards, desc="Resolving links", unit="shard", delay=2):
-            for article in unpack(path)["articles"]:
-                for start, end, title in article["links"]:
-                    self._add_link(article["text"][start:end], title, draw() < hidden_share)
-                self.link_starts.append(len(self.links))
-        targets = ((title, self.concept(title, create=True)) for title in self._redirects)
-        self.redirects = [
-            (split_title(title)[0], concept) for title, concept in targets if concept >= 0
-        ]
+def _links(hidden_share: float) -> dict[str, str]:
+    return {
+        # A link to a list, a disambiguation page or a loop has no concept.
+        "resolved": f"""
+            SELECT page, place, anchor, concept,
+                hash(page::BIGINT << 32 | place) % 10000 < {hidden_share * 10000} AS hidden
+            FROM written LEFT JOIN (
+                SELECT title, concept FROM by_title UNION ALL SELECT title, concept FROM redirects
+            ) ON target = title""",
+        "anchors": """
+            SELECT anchor, concept, count(*) AS uses FROM resolved
+            WHERE concept IS NOT NULL AND NOT hidden GROUP BY ALL""",
+        "link_counts": r"""
+            SELECT concept, sum(uses)::BIGINT AS links,
+                sum(uses * regexp_matches(anchor, '^\p{Ll}')::INT)::BIGINT AS small_links
+            FROM anchors GROUP BY concept""",
+    }
 
-    def _add_pages(self, shard: Mapping[str, list]) -> None:
-        self.first_pages.append(len(self.titles))
-        self._redirects.update(shard["redirects"])
-        self._left_out.update(shard["left_out"])
-        for page, article in enumerate(shard["articles"], len(self.titles)):
-            self._numbers.setdefault(article["title"], page)
-            self.titles.append(article["title"])
-            self.leads.append(article["lead"])
-            known = self._categories
-            self.categories.append(
-                sorted({known.setdefault(c, len(known)) for c in article["categories"]})
-            )
-            if any(map(_PEOPLE.fullmatch, article["categories"])):
-                self.people.add(page)
-            for lang, title in article["translations"]:
-                self.translations.append((lang, split_title(title)[0], page))
 
-    def _add_link(self, anchor: str, title: str, hide: bool) -> None:
-        concept = self.concept(title, create=True)
-        if concept >= 0 and hide:
-            self.hidden[len(self.links)], concept = concept, -1
-        if concept >= 0:
-            self.anchors[" ".join(anchor.split()), concept] += 1
-        self.links.append(concept)
+_FROM_WIKIDATA = {
+    "item_concepts": "SELECT id, concept FROM items JOIN by_title USING (title)",
+    "related": """
+        SELECT DISTINCT own.concept, other.concept AS other
+        FROM (SELECT id, unnest(related) AS other_id FROM items)
+        JOIN item_concepts own USING (id) JOIN item_concepts other ON other.id = other_id""",
+    "translations": """
+        SELECT page AS concept, unnest(translations, recursive := true) FROM pages
+        UNION ALL
+        SELECT concept, unnest(names, recursive := true)
+        FROM items JOIN item_concepts USING (id)""",
+    "known_people": """
+        SELECT page AS concept FROM (SELECT page, unnest(categories) AS category FROM pages)
+        WHERE regexp_full_match(category, '[0-9].* (births|deaths)|Living people')
+        UNION SELECT concept FROM items JOIN item_concepts USING (id) WHERE is_person""",
+}
 
-    def concept(self, title: str, create: bool = False) -> int:
-        """Where a link leads, or -1 for a list, a disambiguation page or a loop of redirects."""
-        for _ in range(_MAX_REDIRECTS):
-            if title in self._numbers:
-                return self._numbers[title]
-            if title in self._redirects:
-                title = self._redirects[title]
-            elif create and title not in self._left_out and not is_no_concept(title):
-                self._numbers[title] = len(self.titles)
-                self.titles.append(title)
-                return self._numbers[title]
-            else:
-                break
-        return -1
 
-    def add_wikidata(self, items: Iterable[Item], synsets: Mapping[str, int]) -> dict[int, int]:
-        """Take names, people and relations from the items, and return the synsets of concepts."""
-        concepts, related = {}, {}
-        for item in items:
-            if (concept := self.concept(item.title)) >= 0 and item.title not in self._redirects:
-                concepts[item.id], related[concept] = concept, item.related
-                self.translations += [(lang, name, concept) for lang, name in sorted(item.names)]
-                if item.is_person:
-                    self.people.add(concept)
-        self.related = {
-            c: [concepts[i] for i in ids if i in concepts] for c, ids in related.items()
-        }
-        return {concept: synsets[item] for item, concept in concepts.items() if item in synsets}
+def list_titles(space: Workspace, shards: Sequence[Path], hidden_share: float = 0.0) -> None:
+    """hidden_share (float): Of the links, which then count as plain text."""
+    space.view("shards", shards)
+    space.define("is_no_concept", is_no_concept, "BOOLEAN")
+    space.define("bare_name", lambda title: split_title(title)[0], "VARCHAR")
+    space.make(_TITLES | _links(hidden_share), "Resolving links")
 
-    def link_counts(self) -> tuple[Counter[int], Counter[int]]:
-        """How often each concept is linked, and how often with a small first letter."""
-        counts: tuple[Counter[int], Counter[int]] = Counter(), Counter()
-        for (anchor, concept), count in self.anchors.items():
-            counts[0][concept] += count
-            counts[1][concept] += count * anchor[0].islower()
-        return counts
 
-    def _guessed_synsets(
-        self, links: Counter[int], lower: Counter[int]
-    ) -> Iterator[tuple[int, int]]:
-        """With no page to read, a title has its first sense that is spelled as editors link it."""
-        for concept in range(self.pages, len(self.titles)) if self.lang == "en" else ():
-            if options := synsets_named(shipped_inventory(), self.titles[concept]):
-                proper = 2 * lower[concept] < links[concept]
-                yield concept, min(options, key=lambda synset: options[synset] != proper)
+def add_wikidata(space: Workspace, items: Iterable[Item]) -> None:
+    """Take names, people and relations from the items, if any, and from the pages."""
+    batches = (to_table(map(vars, batch), _ITEMS) for batch in minibatch(items, 5000))
+    space.put("items", _ITEMS, batches)
+    space.make(_FROM_WIKIDATA, "Listing translations")
 
-    def link_synsets(self, known: Mapping[int, int], from_leads: Sequence[int]) -> None:
-        """Each synset gets one concept: Wikidata's, or the most linked one, or else its own."""
-        inventory, (links, lower) = shipped_inventory(), self.link_counts()
-        claims = defaultdict(list)
-        for concept, synset in (
-            dict(enumerate(from_leads)) | dict(self._guessed_synsets(links, lower)) | dict(known)
-        ).items():
-            claims[synset].append(concept)
-        claims.pop(-1, None)
-        concepts = numpy.full(len(inventory.synset_ids), -1, "int32")
-        for synset, rivals in claims.items():
-            concepts[synset] = concept = max(rivals, key=lambda c: (c in known, links[c]))
-            proper = inventory.lemmas(synset)[0][0].isupper()
-            parents = inventory.linked("hypernyms", synset)
-            # An instance, as Einstein is of physicist. "Roman Catholic" lies below "Catholic".
-            is_instance = parents and not any(inventory.lemmas(p)[0][0].isupper() for p in parents)
-            if proper and is_instance and inventory.supersenses[synset] == "noun.person":
-                self.people.add(concept)
-        free = concepts < 0
-        concepts[free] = len(self.titles) + numpy.arange(free.sum())
-        self.synset_concepts = concepts
 
-    def __len__(self) -> int:
-        return max(len(self.titles), int(self.synset_concepts.max(initial=-1)) + 1)
+def count_concepts(space: Workspace) -> int:
+    """Once the table `synsets` exists."""
+    titles = space.count("titles")
+    return titles + space.count(f"synsets WHERE concept >= {titles}")
+
+
+def first_pages(space: Workspace, shards: Sequence[Path]) -> list[tuple[Path, int]]:
+    """The shards that have articles, each with the number of its first."""
+    firsts = space.rows("SELECT shard, min(page) FROM numbers GROUP BY shard ORDER BY shard")
+    return [(shards[shard], page) for shard, page in firsts]

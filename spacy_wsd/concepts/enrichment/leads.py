@@ -1,96 +1,102 @@
-"""The second pass: what each page's lead sentence says about it."""
+"""Two passes over the pages' lead sentences: one with the sentence encoder, one with bert_wsd.
+
+They are apart so that no worker holds both models.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from re import IGNORECASE, escape, search
-from typing import Any
+from typing import NamedTuple
 
+import pyarrow
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...encoding.definitions import embed_texts
 from ...encoding.encoder import Encoder
-from ...lexicon.inventory import Inventory
 from ...lexicon.lexelts import make_lexelt
-from ...lexicon.spelling import lookup_form
 from ...pipeline.loading import load_pipeline
 from ...pretrained import shipped_inventory
 from ...targets.target import TARGETS_KEY
-from ..shards import pack
+from ..parquet import to_parquet
 from ..wikipedia.titles import describe, split_title
 
-Lead = tuple[str, str]  # A title, and its page's first sentence.
+_SCORES = pyarrow.list_(pyarrow.float32())
 
 
-def synsets_named(inventory: Inventory, name: str) -> dict[int, bool]:
-    """The nouns that a title can mean, first sense first, and whether each is a proper name.
-
-    "Hot dog" can be WordNet's hot dog, and "Hot Dog" cannot.
-    """
-    found = {}
-    for sense in inventory.candidates(make_lexelt(name, "n")):
-        synset = int(inventory.sense_synsets[sense])
-        for lemma in inventory.lemmas(synset):
-            if lemma[0].upper() + lemma[1:].replace("_", " ") == name:
-                found[synset] = lemma[0].isupper()
-    return found
-
-
-def _fits(inventory: Inventory, synset: int, qualifier: str) -> bool:
-    """Whether the synset's definition, or a synset above it, has the title's qualifier."""
-    words = lookup_form(inventory.definition(synset)).split("_")
-    words += [lemma.lower() for i in inventory.above(synset) for lemma in inventory.lemmas(i)]
-    return qualifier.lower().split()[-1] in {word.strip("():,;") for word in words}
+class Lead(NamedTuple):
+    page: int
+    title: str
+    sentence: str
+    synsets: Sequence[int]  # Those that the title can mean.
 
 
 @dataclass(frozen=True)
-class ReadLeads:
-    encoder: tuple[str, str | None] | None  # The name and revision of the sentence encoder, if any.
-    model: str | None  # The WSD model, for an English dump.
+class EmbedLeads:
+    """Gives each page's `vector`, and as `scores` its cosines with its synsets' definitions."""
+
+    encoder: str
+    revision: str | None
 
     def start(self) -> Callable[[Sequence[Lead]], bytes]:
-        return _LeadReader(self)
+        encoder = Encoder(self.encoder, self.revision)
+
+        def embed(leads: Sequence[Lead]) -> bytes:
+            texts = [describe(lead.title, lead.sentence) for lead in leads]
+            texts += [shipped_inventory().definition(i) for lead in leads for i in lead.synsets]
+            vectors = embed_texts(encoder, texts).astype("float32")
+            pages, definitions = vectors[: len(leads)], iter(vectors[len(leads) :])
+            cosines = [
+                [float(page @ next(definitions)) for _ in lead.synsets]
+                for lead, page in zip(leads, pages, strict=True)
+            ]
+            columns = {
+                "page": [lead.page for lead in leads],
+                "vector": pyarrow.FixedSizeListArray.from_arrays(pages.ravel(), pages.shape[1]),
+                "scores": pyarrow.array(cosines, _SCORES),
+            }
+            return to_parquet(pyarrow.table(columns))
+
+        return embed
 
 
-class _LeadReader:
-    def __init__(self, task: ReadLeads):
-        self._model = task.model
-        self._encoder = Encoder(*task.encoder) if task.encoder else None
+def _marked(nlp: Language, lead: Lead) -> Doc:
+    """The sentence, with the title as its one target."""
+    name = split_title(lead.title)[0]
+    match = search(rf"\b{escape(name)}", lead.sentence, IGNORECASE)
+    doc = nlp.make_doc(lead.sentence if match else describe(name, lead.sentence))
+    start, end = match.span() if match else (0, len(name))
+    span = doc.char_span(start, end, make_lexelt(name, "n"), alignment_mode="expand")
+    doc.spans[TARGETS_KEY] = [span] if span else []
+    return doc
 
-    @cached_property
-    def _nlp(self) -> Language:
-        return load_pipeline(self._model or "en")
 
-    def _marked(self, name: str, lead: str) -> Doc:
-        """The lead, with the title as its one target."""
-        match = search(rf"\b{escape(name)}", lead, IGNORECASE)
-        doc = self._nlp.make_doc(lead if match else describe(name, lead))
-        start, end = match.span() if match else (0, len(name))
-        span = doc.char_span(start, end, make_lexelt(name, "n"), alignment_mode="expand")
-        doc.spans[TARGETS_KEY] = [span] if span else []
-        return doc
+def _probabilities(doc: Doc, synsets: Sequence[int]) -> list[float]:
+    inventory = shipped_inventory()
+    found = {
+        int(inventory.sense_synsets[inventory.sense_numbers[sense]]): probability
+        for span in doc.spans[TARGETS_KEY]
+        for sense, probability in span[0]._.sense_candidates
+        if sense in inventory
+    }
+    return [found.get(synset, 0.0) for synset in synsets]
 
-    def _synsets(self, leads: Sequence[Lead]) -> list[int]:
-        inventory, synsets, asked = shipped_inventory(), [], {}
-        for i, (title, lead) in enumerate(leads):
-            name, qualifier = split_title(title)
-            options = synsets_named(inventory, name)
-            fitting = [s for s in options if not qualifier or _fits(inventory, s, qualifier)]
-            synsets.append(fitting[0] if fitting else -1)
-            if len(fitting) > 1:
-                asked[i] = {inventory.synset_ids[s]: s for s in fitting}, self._marked(name, lead)
-        docs = self._nlp.pipe(doc for _, doc in asked.values()) if asked else ()
-        for (i, (allowed, _)), doc in zip(asked.items(), docs, strict=True):
-            senses = [sense for sense, _ in doc.spans[TARGETS_KEY][0][0]._.sense_candidates]
-            ranked = (inventory.sense(sense).synset for sense in senses if sense in inventory)
-            synsets[i] = next((allowed[name] for name in ranked if name in allowed), synsets[i])
-        return synsets
 
-    def __call__(self, leads: Sequence[Lead]) -> bytes:
-        shard: dict[str, Any] = {
-            "synsets": self._synsets(leads) if self._model else [-1] * len(leads)
-        }
-        if self._encoder and leads:
-            shard["vectors"] = embed_texts(self._encoder, [describe(*lead) for lead in leads])
-        return pack(shard)
+@dataclass(frozen=True)
+class DisambiguateLeads:
+    """Gives as `scores` the probability of each of a page's synsets."""
+
+    model: str
+
+    def start(self) -> Callable[[Sequence[Lead]], bytes]:
+        nlp = load_pipeline(self.model)
+
+        def disambiguate(leads: Sequence[Lead]) -> bytes:
+            docs = nlp.pipe(_marked(nlp, lead) for lead in leads)
+            scores = list(map(_probabilities, docs, (lead.synsets for lead in leads)))
+            pages = [lead.page for lead in leads]
+            return to_parquet(
+                pyarrow.table({"page": pages, "scores": pyarrow.array(scores, _SCORES)})
+            )
+
+        return disambiguate

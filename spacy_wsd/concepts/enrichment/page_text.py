@@ -1,6 +1,6 @@
 """A page as tokens, with a hash of every run of tokens that could be a name."""
 
-from functools import lru_cache
+import re
 from typing import NamedTuple
 
 import numpy
@@ -10,9 +10,25 @@ from ...layers.block import Array
 from ...lexicon.lexelts import split_lexelt
 from ...lexicon.morphology import Morphology
 from ...pretrained import shipped_inventory
-from ..spelling import HASH_FACTOR, MAX_NAME_TOKENS, TOKEN, stop_words
+from ..spelling import HASH_FACTOR, MAX_NAME_TOKENS, TOKEN, can_be_matched, stop_words
 
-_OPENERS = frozenset(".!?\n")
+_SPLITTER = re.compile(f"({TOKEN.pattern})")
+_KEPT_WORDS = 400_000
+
+# What is known of a word by itself.
+_WORD = numpy.dtype(
+    [
+        ("surface", "uint64"),
+        ("lemma", "uint64"),  # A plural noun's singular.
+        ("small", "uint64"),  # These two are for when its capital may be only a sentence's.
+        ("small_lemma", "uint64"),
+        ("monosemous", "int32"),
+        ("is_name", bool),
+        ("can_be_matched", bool),
+        ("ends_sentence", bool),
+        ("is_hyphen", bool),
+    ]
+)
 
 
 class PageText(NamedTuple):
@@ -21,6 +37,7 @@ class PageText(NamedTuple):
     surface: Array  # (MAX_NAME_TOKENS, tokens): the hash of the run of each length from each token.
     lemmatized: Array  # The same with the last token as its lemma, and no sentence's capital.
     is_name: Array  # (tokens,): whether it has a capital, and is no function word.
+    can_be_matched: Array  # (tokens,): whether it can be a name by itself.
     monosemous: Array  # (tokens,): the only synset of a verb, adjective or adverb, or -1.
 
 
@@ -30,7 +47,7 @@ def _runs(inner: Array, last: Array) -> Array:
     for n in range(min(MAX_NAME_TOKENS, len(inner))):
         prefixes = prefixes[: len(inner) - n] * numpy.uint64(HASH_FACTOR)
         runs[n, : len(prefixes)] = prefixes + last[n:]
-        prefixes = prefixes + inner[n:]
+        prefixes += inner[n:]
     return runs
 
 
@@ -38,31 +55,65 @@ class PageReader:
     """Lemmas and monosemous words come from WordNet, so other languages have none."""
 
     def __init__(self, lang: str):
-        self._stop_words = stop_words(lang)
+        self._lang, self._stop_words = lang, stop_words(lang)
         self._morphology = Morphology(shipped_inventory()) if lang == "en" else None
-        self._word = lru_cache(maxsize=300_000)(self._analyse)
+        self._numbers: dict[str, int] = {}
+        self._words = numpy.empty(0, _WORD)
 
-    def _analyse(self, word: str, opens_sentence: bool) -> tuple[int, ...]:
+    def _singular(self, lower: str) -> str:
+        """Of a plural that is no noun itself, as "arms" and "physics" are."""
+        morphology = self._morphology
+        if not morphology or lower in self._stop_words or morphology.spelled(lower, "n"):
+            return lower
+        stems = (stem for stem in morphology.stems(lower, "n") if morphology.spelled(stem, "n"))
+        return next(stems, lower)
+
+    def _only_synset(self, word: str) -> int:
+        if not (self._morphology and word.isalpha()) or word in self._stop_words:
+            return -1
+        inventory, lexelts = shipped_inventory(), self._morphology.lexelts(word)
+        if len(lexelts) != 1 or split_lexelt(lexelts[0][0])[1] == "n":
+            return -1
+        senses = inventory.candidates(lexelts[0][0])
+        return int(inventory.sense_synsets[senses[0]]) if len(senses) == 1 else -1
+
+    def _analyse(self, word: str) -> tuple[int, ...]:
         lower = word.lower()
-        base = lemma = lower if opens_sentence and word.istitle() else word
-        synset, content = -1, lower not in self._stop_words
-        if self._morphology and content and word.isalpha():
-            lexelts = self._morphology.lexelts(lower)
-            if stem := next((lexelt for lexelt, inflected in lexelts if inflected), None):
-                lemma = split_lexelt(stem)[0]
-                lemma = lemma if base.islower() else lemma.capitalize() if base.istitle() else base
-            senses = [i for lexelt, _ in lexelts for i in shipped_inventory().candidates(lexelt)]
-            if len(senses) == 1 and base.islower() and split_lexelt(lexelts[0][0])[1] != "n":
-                synset = int(shipped_inventory().sense_synsets[senses[0]])
-        is_name = content and word[0].isupper()
-        return hash_string(word), hash_string(base), hash_string(lemma), is_name, synset + 1
+        singular = self._singular(lower)
+        small = (lower, singular) if word.istitle() or word.islower() else (word, word)
+        return (
+            *map(hash_string, (word, singular if word.islower() else word, *small)),
+            self._only_synset(word) if word.islower() else -1,
+            word[0].isupper() and lower not in self._stop_words,
+            can_be_matched(word, self._lang),
+            word in ".!?\n",
+            word == "-",
+        )
+
+    def _look_up(self, tokens: list[str]) -> Array:
+        if len(self._numbers) > _KEPT_WORDS:
+            self._numbers.clear()
+        new, known = list(set(tokens).difference(self._numbers)), len(self._numbers)
+        if known + len(new) > len(self._words):
+            self._words = numpy.resize(self._words, 2 * (known + len(new)))
+        self._words[known : known + len(new)] = list(map(self._analyse, new))
+        self._numbers.update(zip(new, range(known, known + len(new)), strict=True))
+        return self._words.take(numpy.fromiter(map(self._numbers.get, tokens), int, len(tokens)))
 
     def __call__(self, text: str) -> PageText:
-        matches = list(TOKEN.finditer(text))
-        words = [match[0] for match in matches]
-        opening = [True, *(word in _OPENERS for word in words)]
-        features = numpy.array(list(map(self._word, words, opening)), "uint64").reshape(-1, 5)
-        surface, base, lemma, is_name, synsets = features.T
-        starts, ends = numpy.array([match.span() for match in matches], "int32").reshape(-1, 2).T
-        runs = _runs(surface, surface), _runs(base, lemma)
-        return PageText(starts, ends, *runs, is_name.astype(bool), synsets.astype("int64") - 1)
+        parts = _SPLITTER.split(text)  # Gaps and tokens in turn.
+        borders = numpy.fromiter(map(len, parts), "int32", len(parts)).cumsum()
+        words = self._look_up(parts[1::2])
+        opens = numpy.concatenate([[True], words["ends_sentence"]])[:-1]
+        surface = numpy.ascontiguousarray(words["surface"])
+        inner = numpy.where(opens, words["small"], surface)
+        last = numpy.where(opens, words["small_lemma"], words["lemma"])
+        return PageText(
+            borders[:-1:2],
+            borders[1::2],
+            _runs(surface, surface),
+            _runs(inner, last),
+            words["is_name"],
+            words["can_be_matched"],
+            words["monosemous"],
+        )

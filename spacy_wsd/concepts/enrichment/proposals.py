@@ -1,121 +1,129 @@
 """What the heuristics need to know of other pages, as files that every worker maps."""
 
-from collections import Counter
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy
-from scipy.sparse import csr_array
-from scipy.special import entr
+import pyarrow
+from tqdm import tqdm
 
+from ...files import atomic
 from ...layers.block import Array
 from ...pretrained import shipped_inventory
 from ..settings import Settings
 from ..spelling import can_be_matched, name_hash
-from ..store.rows import Rows, open_array
-from ..wikipedia.titles import split_title
-from .catalogue import Catalogue
+from ..store.rows import Rows, open_array, write_rows
+from ..workspace import Workspace
+from .catalogue import count_concepts
 
 _MIN_ANCHOR_USES = 2  # A rarer anchor is a name only on the page that uses it.
+_NEIGHBOURS = pyarrow.schema({"concept": pyarrow.int32(), "other": pyarrow.int32()})
+_LEMMAS = pyarrow.schema({"concept": pyarrow.int32(), "name": pyarrow.string()})
 
-
-def _matrix(rows: Sequence[Sequence[int]], width: int) -> csr_array:
-    """1 wherever a row lists a column."""
-    columns = numpy.fromiter(chain.from_iterable(map(set, rows)), "int32")
-    starts = numpy.cumsum([0, *(len(set(row)) for row in rows)])
-    return csr_array((numpy.ones(len(columns), "int32"), columns, starts), (len(rows), width))
-
-
-def _table(entries: Counter[tuple[int, str]], concepts: int, lang: str) -> Rows:
-    """For each concept: the hashes of its names, and how often each is used for it."""
-    hashed = [
-        (concept, value, uses)
-        for (concept, name), uses in entries.items()
-        if can_be_matched(name, lang) and (value := name_hash(name)) is not None
-    ]
-    owners, hashes, uses = numpy.array(sorted(hashed), "uint64").reshape(-1, 3).T
-    starts = owners.astype("int64").searchsorted(numpy.arange(concepts + 1))
-    return Rows(starts, hashes, uses.astype("int32"))
-
-
-def _names(catalogue: Catalogue) -> Counter[tuple[int, str]]:
-    names: Counter[tuple[int, str]] = Counter()
-    links, lower = catalogue.link_counts()
-    titles = ((split_title(title)[0], concept) for concept, title in enumerate(catalogue.titles))
-    for name, concept in chain(titles, catalogue.redirects):
-        names[concept, name] += 1
-        # A title's capital may be only MediaWiki's.
-        if lower[concept] or (not links[concept] and name == catalogue.titles[concept]):
-            names[concept, name[:1].lower() + name[1:]] += 1
-    for (anchor, concept), uses in catalogue.anchors.items():
-        if uses >= _MIN_ANCHOR_USES:
-            names[concept, anchor] += uses
-    inventory = shipped_inventory()
-    for synset, concept in (
-        enumerate(catalogue.synset_concepts.tolist()) if catalogue.lang == "en" else ()
-    ):
-        for lemma in inventory.lemmas(synset):
-            names[concept, lemma.replace("_", " ")] += 0
-    return names
-
-
-def _short_names(catalogue: Catalogue) -> Counter[tuple[int, str]]:
-    names: Counter[tuple[int, str]] = Counter()
-    for person in catalogue.people:
-        words = split_title(catalogue.titles[person])[0].partition(",")[0].split(" of ")[0].split()
-        parts = (words[0], words[-1]) if words else ()
-        names.update((person, word) for word in parts if word.istitle() and word.isalpha())
-    return names
-
-
-def _network(catalogue: Catalogue) -> csr_array:
-    related = [list(catalogue.related.get(page, ())) for page in range(catalogue.pages)]
-    concepts = catalogue.synset_concepts
-    for synset in numpy.flatnonzero(concepts < catalogue.pages).tolist():
-        related[concepts[synset]] += concepts[
-            shipped_inventory().linked("related", synset)
-        ].tolist()
-    return _matrix(related, len(catalogue))
-
-
-def _category_concepts(members: csr_array, links: csr_array, settings: Settings) -> csr_array:
-    """(categories, concepts): those that enough of its pages link, if they are few enough."""
-    counts = (members.T @ links).tocsr()
-    counts.data[counts.data < settings.min_category_links] = 0
-    counts.eliminate_zeros()
-    owners = numpy.repeat(numpy.arange(counts.shape[0]), numpy.diff(counts.indptr))
-    shares = counts.data / numpy.bincount(owners, counts.data)[owners]
-    bits = numpy.bincount(owners, entr(shares)) / numpy.log(2)
-    counts.data[bits[owners] > settings.max_category_entropy] = 0
-    counts.eliminate_zeros()
-    return counts
-
-
-def write_proposals(catalogue: Catalogue, settings: Settings, folder: Path) -> None:
-    concepts, starts = numpy.array(catalogue.links, "int32"), numpy.array(catalogue.link_starts)
-    links = _matrix(
-        [row[row >= 0].tolist() for row in numpy.split(concepts, starts[1:-1])], len(catalogue)
+# A title's capital may be only MediaWiki's, so some titles are names with a small letter too.
+_NAMES = f"""
+    WITH titled AS (
+        SELECT concept, name, name = title AND links IS NULL OR small_links > 0 AS may_be_small
+        FROM titles LEFT JOIN link_counts USING (concept)
+        UNION ALL
+        SELECT concept, name, small_links > 0 FROM redirects LEFT JOIN link_counts USING (concept)
+    ), named AS (
+        SELECT concept, name, 1 AS uses FROM titled
+        UNION ALL SELECT concept, lower(name[1]) || name[2:], 1 FROM titled WHERE may_be_small
+        UNION ALL SELECT concept, anchor, uses FROM anchors WHERE uses >= {_MIN_ANCHOR_USES}
+        UNION ALL SELECT concept, name, 0 FROM lemmas
     )
-    members = _matrix(catalogue.categories, 1 + max(chain(*catalogue.categories), default=0))
-    tables = {
-        "links": Rows(starts, concepts, numpy.empty(0)),
-        "names": _table(_names(catalogue), len(catalogue), catalogue.lang),
-        "short_names": _table(_short_names(catalogue), len(catalogue), catalogue.lang),
-        "inlinks": Rows.of(links[:, : catalogue.pages].T.tocsr()),
-        "network": Rows.of(_network(catalogue)),
-        "categories": Rows.of(members),
-        "category_concepts": Rows.of(_category_concepts(members, links, settings)),
+    SELECT concept, name_hash(name) AS hash, sum(uses)::INT AS uses
+    FROM named GROUP BY concept, name"""
+_SHORT_NAMES = r"""
+    WITH people AS (
+        SELECT concept FROM known_people UNION SELECT concept FROM synsets WHERE is_person
+    ), split AS (
+        SELECT concept, string_split(regexp_replace(name, '(,| of | the ).*', ''), ' ') AS words
+        FROM titles SEMI JOIN people USING (concept)
+    )
+    SELECT DISTINCT concept, name_hash(word) AS hash, 1 AS uses
+    FROM (SELECT concept, unnest([words[1], words[-1]]) AS word FROM split)
+    WHERE regexp_full_match(word, '\p{Lu}\p{Ll}+')"""
+_MEMBERS = """
+    WITH listed AS (SELECT DISTINCT page, unnest(categories) AS name FROM pages),
+    numbered AS (
+        SELECT name, (row_number() OVER (ORDER BY name) - 1)::INT AS category
+        FROM listed GROUP BY name
+    )
+    SELECT page, category FROM listed JOIN numbered USING (name)"""
+
+
+def _tables(settings: Settings) -> dict[str, str]:
+    return {
+        "hashed_names": _NAMES,
+        "short_names": _SHORT_NAMES,
+        "linked": """
+            SELECT DISTINCT page, concept FROM resolved WHERE concept IS NOT NULL AND NOT hidden""",
+        "members": _MEMBERS,
+        "category_links": f"""
+            SELECT category, concept, count(*) AS pages FROM members JOIN linked USING (page)
+            GROUP BY ALL HAVING pages >= {settings.min_category_links}""",
+        # Those whose links have a low entropy.
+        "narrow_categories": f"""
+            SELECT category FROM category_links GROUP BY category
+            HAVING round(log2(sum(pages)) - sum(pages * log2(pages)) / sum(pages), 9)
+                <= '{settings.max_category_entropy}'::DOUBLE""",
     }
-    folder.mkdir()
-    for name, rows in tables.items():
-        rows.save(folder, name)
-    numpy.save(folder / "synset_concepts.npy", catalogue.synset_concepts)
+
+
+def _from_wordnet(space: Workspace, synset_concepts: Array, lang: str) -> None:
+    """The pages' neighbours there, and the lemmas of all concepts that can be proposed."""
+    inventory, concepts = shipped_inventory(), synset_concepts.tolist()
+    paged = numpy.flatnonzero(synset_concepts < space.count("pages")).tolist()
+    titled = numpy.flatnonzero(synset_concepts < space.count("titles")).tolist()
+    edges = [(own, other) for own in paged for other in inventory.linked("related", own)]
+    named = {*titled, *(other for _, other in edges)} if lang == "en" else ()
+    lemmas = [(i, lemma.replace("_", " ")) for i in named for lemma in inventory.lemmas(i)]
+
+    def table(pairs: list[tuple[int, object]], schema: pyarrow.Schema) -> Iterator[pyarrow.Table]:
+        yield pyarrow.table([[concepts[i] for i, _ in pairs], [x for _, x in pairs]], schema=schema)
+
+    space.put("neighbours", _NEIGHBOURS, table([(i, concepts[j]) for i, j in edges], _NEIGHBOURS))
+    space.put("lemmas", _LEMMAS, table([*lemmas], _LEMMAS))
+
+
+def write_proposals(
+    space: Workspace, synset_concepts: Array, lang: str, settings: Settings, folder: Path
+) -> None:
+    _from_wordnet(space, synset_concepts, lang)
+    space.define(
+        "name_hash", lambda x: name_hash(x) if can_be_matched(x, lang) else None, "UBIGINT"
+    )
+    space.make(_tables(settings), "Indexing names")
+    pages, concepts = space.count("pages"), count_concepts(space)
+    categories = space.count("(SELECT DISTINCT category FROM members)")
+    # Each has a number of rows, and a query for its entries: row, column and value.
+    tables = {
+        "links": (pages, "page, place, if(hidden, -1, coalesce(concept, -1)) FROM resolved"),
+        "names": (concepts, "* FROM hashed_names WHERE hash IS NOT NULL"),
+        "short_names": (concepts, "* FROM short_names WHERE hash IS NOT NULL"),
+        "inlinks": (pages, f"concept, page, 1 FROM linked WHERE concept < {pages}"),
+        "network": (
+            pages,
+            f"*, 1 FROM (FROM related UNION FROM neighbours) WHERE concept < {pages}",
+        ),
+        "categories": (pages, "page, category, 1 FROM members"),
+        "category_concepts": (
+            categories,
+            "category, concept, 1 FROM category_links SEMI JOIN narrow_categories USING (category)",
+        ),
+    }
+    with atomic(folder) as scratch:
+        for name, (rows, query) in tqdm(tables.items(), desc="Sorting", unit="table", delay=2):
+            types = "uint64" if name.endswith("names") else "int32", "int32"
+            write_rows(space.arrays(f"SELECT {query} ORDER BY ALL"), rows, scratch, name, types)
+        numpy.save(scratch / "synset_concepts.npy", synset_concepts)
 
 
 class Proposals:
     def __init__(self, folder: Path):
-        self.links, self.names, self.short_names = (
+        self._links, self.names, self.short_names = (
             Rows.open(folder, name) for name in ("links", "names", "short_names")
         )
         self._inlinks, self._network, self._categories, self._category_concepts = (
@@ -123,6 +131,10 @@ class Proposals:
             for name in ("inlinks", "network", "categories", "category_concepts")
         )
         self.synset_concepts = open_array(folder / "synset_concepts.npy")
+
+    def targets(self, page: int) -> Array:
+        """The concept of each of a page's links, or -1."""
+        return self._links.row(page)[1]
 
     def from_other_pages(self, page: int) -> dict[str, Array]:
         """The concepts that each inter-page heuristic proposes for a page."""

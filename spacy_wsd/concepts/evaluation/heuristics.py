@@ -2,27 +2,55 @@
 
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from tqdm import tqdm
 
 from ...evaluation.report import percent, write_results
 from ...pretrained import shipped_inventory
-from ..enrichment.annotator import Enrich, Enricher
-from ..enrichment.catalogue import Catalogue
-from ..enrichment.proposals import write_proposals
+from ..inputs import DEFAULT_MEMORY, parse_memory
 from ..settings import SOURCES, Settings
-from ..shards import shard_files, unpack
-from ..store.reader import CORPUS, Store
+from ..store.corpus import page_files
+from ..store.reader import Store
 
 
-def _catalogue(store: Store, shards: list[Path], hidden_share: float) -> Catalogue:
-    """Hiding links changes no concept's number, so the store's synsets carry over."""
-    catalogue = Catalogue(shards, store.description["lang"], hidden_share)
-    numbers = shipped_inventory().synset_numbers
-    concepts = map(store.concept, range(len(catalogue.titles)))
-    catalogue.link_synsets({c.id: numbers[c.synset] for c in concepts if c.synset}, [])
-    return catalogue
+def _judge(
+    store: Store, hidden_share: float, every_shard: int, scratch: Path
+) -> Iterator[tuple[str | None, bool]]:
+    """For each hidden link: the heuristic that marks it, if any, and whether that is right."""
+    from ..enrichment import catalogue
+    from ..enrichment.annotator import Enrich, Enricher, read_articles
+    from ..enrichment.proposals import write_proposals
+    from ..enrichment.synsets import number_synsets
+    from ..workspace import Workspace
+
+    lang, settings = store.description["lang"], Settings(**store.description["settings"])
+    shards, numbers = page_files(store, scratch), shipped_inventory().synset_numbers
+    with closing(Workspace(scratch, parse_memory(DEFAULT_MEMORY), 1)) as space:
+        catalogue.list_titles(space, shards, hidden_share)
+        catalogue.add_wikidata(space, ())
+        titled = {c.name: numbers[c.synset] for c in store.synset_concepts() if c.name != c.synset}
+        titles = space.rows("SELECT title, concept FROM by_title")
+        claimed = {titled[title]: concept for title, concept in titles if title in titled}
+        write_proposals(space, number_synsets(space, claimed), lang, settings, scratch / "mapped")
+        enricher = Enricher(Enrich(scratch / "mapped", lang, settings.without))
+        sample = catalogue.first_pages(space, shards)[::every_shard]
+        for path, first in tqdm(sample, desc="Enriching without some links", unit="shard"):
+            articles = dict(enumerate(read_articles(path), first))
+            found = {
+                (page, start, end): (SOURCES[source], concept)
+                for page, article in articles.items()
+                for start, end, concept, source in enricher.annotate(page, *article).tolist()
+            }
+            for page, place, right in space.rows(
+                f"SELECT page, place, concept FROM resolved WHERE hidden AND concept IS NOT NULL "
+                f"AND page BETWEEN {first} AND {max(articles)}"
+            ):
+                start, end = articles[page][1][place - 1].tolist()
+                name, concept = found.get((page, start, end), (None, None))
+                yield name, concept == right
 
 
 def evaluate_heuristics(
@@ -30,26 +58,11 @@ def evaluate_heuristics(
 ) -> None:
     """An annotation is judged if it has exactly the extent of a hidden link."""
     store = Store(concepts)
-    shards = shard_files(concepts / CORPUS / "pages")
-    catalogue = _catalogue(store, shards, hidden_share)
-    settings = Settings(**store.description["settings"])
-    hidden, judged, right = 0, Counter[str](), Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
-        proposals = Path(scratch, "proposals")
-        write_proposals(catalogue, settings, proposals)
-        enricher = Enricher(Enrich(proposals, catalogue.lang, settings.without))
-        sample = list(zip(shards, catalogue.first_pages, strict=True))[::every_shard]
-        for path, first in tqdm(sample, desc="Enriching without some links", unit="shard"):
-            for page, article in enumerate(unpack(path)["articles"], first):
-                links = enumerate(article["links"], catalogue.link_starts[page])
-                gold = {
-                    (i, j): catalogue.hidden[n] for n, (i, j, _) in links if n in catalogue.hidden
-                }
-                hidden += len(gold)
-                for start, end, concept, source in enricher.annotate(page, article).tolist():
-                    if (start, end) in gold:
-                        judged[SOURCES[source]] += 1
-                        right[SOURCES[source]] += concept == gold[start, end]
+        verdicts = list(_judge(store, hidden_share, every_shard, Path(scratch)))
+    hidden = len(verdicts)
+    judged = Counter(name for name, _ in verdicts if name)
+    right = Counter(name for name, is_right in verdicts if is_right)
     made = {name: store.description["annotations"][name] for name in SOURCES[1:]}
     counts = {name: (made[name], judged[name], right[name]) for name in made}
     counts["all"] = sum(made.values()), judged.total(), right.total()

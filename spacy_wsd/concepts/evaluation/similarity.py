@@ -14,7 +14,7 @@ from ...evaluation.report import percent, write_results
 from ...layers.block import Array
 from ..similarity import Concepts
 from ..store.export import write_word2vec
-from ..store.reader import CORPUS, Store, write_vectors
+from ..store.reader import CORPUS, Store
 from ..vectors.blend import Recipe
 from ..vectors.embeddings import from_concept_vectors, from_word_vectors
 from .task import SimilaritySet, global_scores, read_sets, task_score
@@ -41,14 +41,16 @@ def _other_embeddings(
     path = scratch / "leads.bin"
     leads = zip(titles, store.pages, strict=True)
     write_word2vec(leads, len(titles), store.pages.shape[1], path)
-    yield "concept vectors", from_concept_vectors(path, titles)
+    yield "concept vectors", from_concept_vectors(path)(titles)
     if is_package(word_vectors) or Path(word_vectors).exists():
-        yield "word vectors", from_word_vectors(word_vectors, titles)
+        yield "word vectors", from_word_vectors(word_vectors)(titles)
     else:
         print(f"Warning: {word_vectors} is not installed, so its row is left out.", file=sys.stderr)
 
 
 def _systems(folder: Path, word_vectors: str) -> Iterator[tuple[str, Concepts, str]]:
+    from ..store.weights import write_embedded, write_pages
+
     concepts, store = Concepts(folder), Store(folder)
     yield from ((method, concepts, method) for method in ("explicit", "embedded", "blended"))
     concepts._stand_ins = False
@@ -61,7 +63,8 @@ def _systems(folder: Path, word_vectors: str) -> Iterator[tuple[str, Concepts, s
         for name, vectors in _other_embeddings(store, word_vectors, Path(scratch)):
             copy = Path(scratch, name)
             shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(CORPUS))
-            write_vectors(store.explicit.matrix(len(vectors)), vectors, copy)
+            write_pages([vectors], copy)
+            write_embedded(copy)
             yield f"embedded, {name}", Concepts(copy), "embedded"
 
 

@@ -1,10 +1,9 @@
 """A store's content in other programs' formats."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy
 from spacy.tokens import Doc, DocBin, Span, SpanGroup
@@ -16,9 +15,9 @@ from ...files import atomic
 from ...layers.block import Array
 from ...targets.target import CONCEPTS_KEY, SPANS_VERSION
 from ..settings import SOURCES
-from ..shards import shard_files, unpack
 from ..spelling import TOKEN
-from .reader import CORPUS, Store
+from .corpus import read_corpus
+from .reader import Store
 
 _PIECE = re.compile(rf"({TOKEN.pattern}|[^\S\n]+)( ?)")
 
@@ -45,10 +44,8 @@ def export_vectors(store: Store, path: Path) -> int:
     return len(numbers)
 
 
-def _doc(
-    vocab: Vocab, article: Mapping[str, Any], annotations: list[tuple[int, int, str, str]]
-) -> Doc:
-    pieces = _PIECE.findall(article["text"])
+def _doc(vocab: Vocab, title: str, text: str, annotations: list[tuple[int, int, str, str]]) -> Doc:
+    pieces = _PIECE.findall(text)
     doc = Doc(vocab, [word for word, _ in pieces], [bool(space) for _, space in pieces])
     starts = numpy.cumsum([0, *(len(word) + len(space) for word, space in pieces)])
     places = starts.searchsorted([row[:2] for row in annotations]).tolist()
@@ -56,7 +53,7 @@ def _doc(
         Span(doc, i, j, row[3], kb_id=row[2])
         for (i, j), row in zip(places, annotations, strict=True)
     ]
-    attrs = {"version": SPANS_VERSION, "title": article["title"]}
+    attrs = {"version": SPANS_VERSION, "title": title}
     doc.spans[CONCEPTS_KEY] = SpanGroup(doc, name=CONCEPTS_KEY, spans=spans, attrs=attrs)
     return doc
 
@@ -66,11 +63,6 @@ def export_corpus(store: Store, output: Path) -> int:
 
     An annotation is a span whose label is its heuristic, and whose `kb_id` is its concept.
     """
-    pages, annotations = (
-        shard_files(store.folder / CORPUS / part) for part in ("pages", "annotations")
-    )
-    if not pages or len(pages) != len(annotations):
-        raise WSDError(f"{store.folder} has no whole {CORPUS} folder. Export from the built store.")
     one_file = output.suffix == ".spacy"
     if output.is_dir() and any(one_file or not p.match("part-*.spacy") for p in output.iterdir()):
         raise WSDError(
@@ -79,21 +71,14 @@ def export_corpus(store: Store, output: Path) -> int:
     name = lru_cache(maxsize=100_000)(lambda number: store.concept(number).name)
     whole = DocBin()
     with atomic(output) as scratch:
-        for texts, found in tqdm(
-            list(zip(pages, annotations, strict=True)), desc="Corpus", unit="shard", delay=2
-        ):
+        for number, shard in enumerate(tqdm(read_corpus(store), "Corpus", unit="shard", delay=2)):
             docs, vocab = whole if one_file else DocBin(), Vocab()
-            for article, rows in zip(unpack(texts)["articles"], unpack(found), strict=True):
-                docs.add(
-                    _doc(
-                        vocab,
-                        article,
-                        [(i, j, name(c), SOURCES[s]) for i, j, c, s in rows.tolist()],
-                    )
-                )
+            for title, text, rows in shard:
+                annotations = [(i, j, name(c), SOURCES[s]) for i, j, c, s in rows.tolist()]
+                docs.add(_doc(vocab, title, text, annotations))
             if not one_file:
                 scratch.mkdir(exist_ok=True)
-                docs.to_disk(scratch / f"part-{texts.stem}.spacy")
+                docs.to_disk(scratch / f"part-{number:07}.spacy")
         if one_file:
             whole.to_disk(scratch)
     return store.description["pages"]

@@ -1,90 +1,105 @@
 """The store's database: what each concept is, and the names that lead to it in each language."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import cache
+from itertools import chain
 from pathlib import Path
 
-import numpy
+import pyarrow
+from pyarrow import float64, int32, string
+from tqdm import tqdm
 
+from ...files import atomic
 from ...pretrained import shipped_inventory
-from ..enrichment.catalogue import Catalogue
-from ..spelling import language_code, lookup_key
-from ..wikipedia.titles import split_title
-from .wordnets import read_wordnet_names
+from ..spelling import ANY_LANGUAGE, language_code, lookup_key
+from ..workspace import Workspace
+from .wordnets import english_names, read_wordnet_names
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
 CREATE TABLE concepts (id INTEGER PRIMARY KEY, name TEXT, synset TEXT, gloss TEXT, lead TEXT);
-CREATE TEMP TABLE found (lang, key, concept, links, titles, wordnets);
 CREATE TABLE names (
     lang TEXT, key TEXT, concept INTEGER, links INTEGER, titles INTEGER, wordnets REAL,
     PRIMARY KEY (lang, key, concept)
 ) WITHOUT ROWID;
 """
 _FINISH = """
-INSERT INTO names SELECT lang, key, concept, sum(links), max(titles), sum(wordnets)
-    FROM found WHERE key != '' GROUP BY lang, key, concept;
 CREATE INDEX concepts_by_name ON concepts (name);
 CREATE INDEX concepts_by_synset ON concepts (synset);
 """
+_LEMMAS = pyarrow.schema({"lang": string(), "name": string(), "synset": int32(), "rank": float64()})
+_CONCEPTS = """
+    SELECT concept, coalesce(titles.title, id), coalesce(id, ''), coalesce(gloss, ''),
+        coalesce(lead, '')
+    FROM titles FULL JOIN (FROM synsets JOIN glosses USING (synset)) USING (concept)
+    LEFT JOIN pages ON page = concept ORDER BY concept"""
+# `titles` is 2 for a whole title or a translation, and 1 for a redirect or part of a title.
+_NAMES = """
+    WITH own AS (
+        SELECT anchor AS name, concept, uses AS links, 0 AS titles FROM anchors
+        UNION ALL SELECT title, concept, 0, 2 FROM titles
+        UNION ALL SELECT name, concept, 0, 1 FROM titles WHERE name != title
+        UNION ALL SELECT name, concept, 0, 1 FROM redirects
+    ), codes AS (
+        SELECT lang, language_code(lang) AS code FROM (SELECT DISTINCT lang FROM translations)
+    ), found AS (
+        SELECT code AS lang, own.*, 0::DOUBLE AS rank FROM own, site
+        UNION ALL SELECT code, name, concept, 0, 2, 0 FROM translations JOIN codes USING (lang)
+        UNION ALL SELECT lang, name, concept, 0, 0, rank FROM wordnets JOIN synsets USING (synset)
+    )
+    SELECT lang, lookup_key(name) AS key, concept,
+        sum(links)::BIGINT AS links, max(titles) AS titles, round(sum(rank), 9) AS wordnets
+    FROM found GROUP BY ALL"""
 
-Name = tuple[str, str, int, int, int, float]
+
+def _lemma_table(rows: Iterable[tuple[str, str, int, float]]) -> pyarrow.Table:
+    columns = list(zip(*rows, strict=True)) or [()] * len(_LEMMAS)
+    return pyarrow.table(columns, schema=_LEMMAS)
 
 
-def _concepts(catalogue: Catalogue) -> Iterator[tuple[int, str, str, str, str]]:
+@cache
+def _english() -> pyarrow.Table:
+    return _lemma_table(english_names())
+
+
+def _other_languages(wordnets: Sequence[Path]) -> Iterator[pyarrow.Table]:
+    for path in tqdm(wordnets, desc="Wordnets", unit="file", delay=2):
+        yield _lemma_table(row for row in read_wordnet_names(path) if row[0] != "en")
+
+
+@cache
+def _glosses() -> pyarrow.Table:
     inventory = shipped_inventory()
-    synsets = {concept: i for i, concept in enumerate(catalogue.synset_concepts.tolist())}
-    for concept in range(len(catalogue)):
-        i = synsets.get(concept)
-        synset, gloss = (
-            ("", "") if i is None else (inventory.synset_ids[i], inventory.definition(i))
-        )
-        name = catalogue.titles[concept] if concept < len(catalogue.titles) else synset
-        yield (
-            concept,
-            name,
-            synset,
-            gloss,
-            catalogue.leads[concept] if concept < catalogue.pages else "",
-        )
+    numbers = range(len(inventory.synset_ids))
+    glosses = [inventory.definition(i) for i in numbers]
+    return pyarrow.table({"synset": numbers, "id": inventory.synset_ids, "gloss": glosses})
 
 
-def _wikipedia_names(catalogue: Catalogue) -> Iterator[Name]:
-    """`titles` is 2 for a whole title or a translation, and 1 for a redirect or part of a title."""
-    lang = catalogue.lang
-    for (anchor, concept), uses in catalogue.anchors.items():
-        yield lang, anchor, concept, uses, 0, 0
-    for concept, title in enumerate(catalogue.titles):
-        yield lang, title, concept, 0, 2, 0
-        if (name := split_title(title)[0]) != title:
-            yield lang, name, concept, 0, 1, 0
-    yield from ((lang, name, concept, 0, 1, 0) for name, concept in catalogue.redirects)
-    yield from ((own, name, concept, 0, 2, 0) for own, name, concept in catalogue.translations)
+def read_wordnets(space: Workspace, wordnets: Sequence[Path]) -> None:
+    """Make the table that `write_names` needs. A bad file is found before the long passes."""
+    space.put("wordnets", _LEMMAS, chain([_english()], _other_languages(wordnets)))
 
 
-def _wordnet_names(catalogue: Catalogue, wordnets: Sequence[Path]) -> Iterator[Name]:
-    """`wordnets` ranks a name's synsets: by sense number in English, and otherwise by the number
-    of wordnets that agree, and then by how common the synset is."""
-    inventory, concepts = shipped_inventory(), catalogue.synset_concepts.tolist()
-    for lexelt in inventory.lexelts:
-        for rank, sense in enumerate(inventory.candidates(lexelt), 1):
-            yield "en", lexelt[:-2], concepts[inventory.sense_synsets[sense]], 0, 0, 1 / rank
-    counts = numpy.bincount(inventory.sense_synsets, inventory.frequencies)
-    weights = (1 + numpy.log1p(counts) / 20).tolist()
-    for path in wordnets:
-        for lang, name, synset in read_wordnet_names(path):
-            if lang != "en":
-                yield lang, name, concepts[synset], 0, 0, weights[synset]
-
-
-def write_names(catalogue: Catalogue, wordnets: Sequence[Path], path: Path) -> list[str]:
+def write_names(space: Workspace, lang: str, path: Path) -> list[str]:
     """Write the database, and return its languages."""
-    with closing(sqlite3.connect(path)) as database:
-        database.executescript(_SCHEMA)
-        database.executemany("INSERT INTO concepts VALUES (?, ?, ?, ?, ?)", _concepts(catalogue))
-        for names in _wikipedia_names(catalogue), _wordnet_names(catalogue, wordnets):
-            rows = ((language_code(lang), lookup_key(name), *rest) for lang, name, *rest in names)
-            database.executemany("INSERT INTO found VALUES (?, ?, ?, ?, ?, ?)", rows)
-        database.executescript(_FINISH)
-        return [lang for (lang,) in database.execute("SELECT DISTINCT lang FROM names")]
+    space.define("lookup_key", lookup_key, "VARCHAR")
+    space.define("language_code", language_code, "VARCHAR")
+    site = pyarrow.table({"code": [language_code(lang)]})
+    space.put("site", site.schema, [site])
+    space.put("glosses", _glosses().schema, [_glosses()])
+    space.make({"names": _NAMES}, "Listing names")
+    if not path.exists():
+        with atomic(path) as scratch, closing(sqlite3.connect(scratch)) as database:
+            database.executescript(_SCHEMA)
+            for table, query, cells in (
+                ("concepts", _CONCEPTS, 5),
+                ("names", "FROM names WHERE key != '' ORDER BY lang, key, concept", 6),
+            ):
+                rows = tqdm(space.rows(query), desc=f"Writing {table}", unit_scale=True, delay=2)
+                database.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * cells)})", rows)
+            database.executescript(_FINISH)
+    languages = space.rows("SELECT DISTINCT lang FROM names WHERE key != '' ORDER BY lang")
+    return [code for (code,) in languages if code != ANY_LANGUAGE]

@@ -2,24 +2,26 @@
 
 import shutil
 import sqlite3
+from collections import defaultdict
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy
 import srsly
-from scipy.sparse import csr_array
 
 from ...errors import WSDError
 from ...files import atomic
 from ...layers.block import Array
-from ..spelling import lookup_key
+from ..spelling import ANY_LANGUAGE, language_code, lookup_key
+from .index import INDEX, Index
 from .rows import Rows, open_array
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 1 differs in its corpus, and has no index.
 DESCRIPTION, DATABASE, CORPUS = "concepts.json", "names.sqlite", "corpus"
 
-_BLOCK_CONCEPTS = 20_000
+_INDEX_SURPLUS = 5  # The index is rough, so it is asked for this many times what is wanted.
 
 
 class Concept(NamedTuple):
@@ -40,17 +42,6 @@ class Naming(NamedTuple):
 def unit(vectors: Array) -> Array:
     """Zeros stay zeros."""
     return vectors / numpy.maximum(numpy.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
-
-
-def write_vectors(weights: csr_array, page_vectors: Array, folder: Path) -> None:
-    """Equation 1 is a row of `weights` times the pages' vectors, so only its lengths are stored."""
-    pages = page_vectors.astype("float32")
-    mean = pages[pages.any(axis=1)].mean(axis=0)
-    blocks = (weights[i : i + _BLOCK_CONCEPTS] for i in range(0, weights.shape[0], _BLOCK_CONCEPTS))
-    lengths = numpy.concatenate([numpy.linalg.norm(block @ pages, axis=1) for block in blocks])
-    Rows.of(weights).save(folder, "explicit")
-    for name, array in {"pages": pages, "mean": mean, "lengths": lengths}.items():
-        numpy.save(folder / f"{name}.npy", array, allow_pickle=False)
 
 
 class Store:
@@ -102,15 +93,26 @@ class Store:
         )
         return Concept(*rows[0]) if rows else None
 
+    def synset_concepts(self) -> list[Concept]:
+        return [Concept(*row) for row in self._select("SELECT * FROM concepts WHERE synset > ''")]
+
+    @cached_property
+    def languages(self) -> dict[str, list[str]]:
+        """Each with its codes in the database. Version 1 has some by three letters, or by both."""
+        codes = defaultdict(list)
+        for code in self.description["languages"]:
+            codes[language_code(code)].append(code)
+        return dict(codes)
+
     def namings(self, word: str, lang: str) -> list[Naming]:
+        codes = [*self.languages.get(lang, ()), ANY_LANGUAGE]
         query = (
-            "SELECT concepts.*, links, titles, wordnets FROM names JOIN concepts ON id = concept "
-            "WHERE lang = ? AND key = ?"
+            "SELECT concepts.*, sum(links), max(titles), sum(wordnets) "
+            "FROM names JOIN concepts ON id = concept "
+            f"WHERE key = ? AND lang IN ({','.join('?' * len(codes))}) GROUP BY concept"
         )
-        return [
-            Naming(Concept(*row[:5]), *row[5:])
-            for row in self._select(query, lang, lookup_key(word))
-        ]
+        rows = self._select(query, lookup_key(word), *codes)
+        return [Naming(Concept(*row[:5]), *row[5:]) for row in rows]
 
     def size(self, number: int) -> int:
         """How many pages a concept's vector has."""
@@ -121,11 +123,32 @@ class Store:
         pages, weights = self.explicit.row(number)
         return numpy.einsum("p,pw->w", weights, self.pages[pages]) / max(weights.sum(), 1e-12)
 
-    def cosines(self, vector: Array) -> Array:
-        """(concepts,): of each embedded vector with `vector`, or -inf where there is none."""
-        products = self.explicit.matrix(len(self.pages)) @ (self.pages @ unit(vector))
-        nothing = numpy.full(len(products), -numpy.inf)
-        return numpy.divide(products, self.lengths, out=nothing, where=self.lengths > 0)
+    @cached_property
+    def _index(self) -> Index | None:
+        """Without FAISS, which only the `concepts` extra installs, all concepts are scanned."""
+        path = self.folder / INDEX
+        return Index(path) if path.exists() and find_spec("faiss") else None
+
+    def _scan(self, vector: Array) -> tuple[Array, Array]:
+        concepts, of_pages = numpy.flatnonzero(self.lengths), self.pages @ vector
+        products = [block @ of_pages for block in self.explicit.blocks(len(of_pages))]
+        return concepts, numpy.concatenate(products)[concepts]
+
+    def _search(self, index: Index, vector: Array, count: int) -> tuple[Array, Array]:
+        concepts = numpy.sort(index.nearest(vector, min(count, len(self.lengths))))
+        places, owners = self.explicit.gather(concepts)
+        pages, which = numpy.unique(self.explicit.columns[places], return_inverse=True)
+        terms = self.explicit.values[places] * (self.pages[pages] @ vector)[which]
+        return concepts, numpy.bincount(concepts.searchsorted(owners), terms)
+
+    def nearest(self, vector: Array, count: int) -> list[int]:
+        """The concepts whose embedded vectors have the highest cosines with `vector`."""
+        if self._index:
+            concepts, products = self._search(self._index, unit(vector), _INDEX_SURPLUS * count)
+        else:
+            concepts, products = self._scan(unit(vector))
+        order = numpy.argsort(-products / self.lengths[concepts], kind="stable")
+        return concepts[order[:count]].tolist()
 
     def copy_to(self, folder: Path) -> None:
         """All but the enriched corpus."""

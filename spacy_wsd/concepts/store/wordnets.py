@@ -2,25 +2,32 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
-from ...downloads import fetch_source
+import numpy
+
+from ...downloads import Source, fetch_source
 from ...errors import WSDError
 from ...files import read_text, user_cache
-from ...pretrained import shipped_offsets
+from ...pretrained import shipped_inventory, shipped_offsets
 from ..spelling import language_code
 
 _NLTK_DATA = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
 _ARCHIVES = ("omw-1.4", "extended_omw")
+
+# Language, lemma, synset and rank. A name's ranks add up: in English they follow the sense number,
+# and otherwise the number of wordnets that agree, and then how common the synset is.
+Lemma = tuple[str, str, int, float]
 
 
 def open_wordnets() -> list[Path]:
     """The folders of the two collections that NLTK distributes, fetched on first use."""
     folders = []
     for name in _ARCHIVES:
-        source = {
+        source: Source = {
             "url": f"{_NLTK_DATA}/{name}.zip",
-            "folder": name,
+            "folder": f"{name}-whole",  # A cache's folder without this ending may lack files.
             "keep": ["wn-*.tab"],
             "holds": [],
         }
@@ -41,9 +48,24 @@ def wordnet_files(paths: Sequence[Path]) -> list[Path]:
     return files
 
 
-def read_wordnet_names(path: Path) -> Iterator[tuple[str, str, int]]:
-    """Language, lemma and synset. Rows for synsets that WordNet 3.0 lacks are left out."""
-    offsets, lang = shipped_offsets(), ""
+def english_names() -> Iterator[Lemma]:
+    inventory = shipped_inventory()
+    synsets = inventory.sense_synsets.tolist()
+    for lexelt in inventory.lexelts:
+        for number, sense in enumerate(inventory.candidates(lexelt), 1):
+            yield "en", lexelt[:-2], synsets[sense], 1 / number
+
+
+@cache
+def _synset_ranks() -> list[float]:
+    inventory = shipped_inventory()
+    counts = numpy.bincount(inventory.sense_synsets, inventory.frequencies)
+    return (1 + numpy.log1p(counts) / 20).tolist()
+
+
+def read_wordnet_names(path: Path) -> Iterator[Lemma]:
+    """Rows for synsets that WordNet 3.0 lacks are left out."""
+    offsets, ranks, lang = shipped_offsets(), _synset_ranks(), ""
     for number, line in enumerate(read_text(path).split("\n"), 1):
         cells = [cell.strip() for cell in line.split("\t")]
         if line.startswith("#"):
@@ -52,7 +74,7 @@ def read_wordnet_names(path: Path) -> Iterator[tuple[str, str, int]]:
             if not (own := cells[1].rpartition(":")[0] or lang):
                 raise WSDError(f"{path}, line {number}: no language. Write spa:lemma, or the like.")
             if (synset := offsets.get(cells[0].replace("-s", "-a"))) is not None:
-                yield language_code(own), cells[2], synset
+                yield language_code(own), cells[2], synset, ranks[synset]
         elif any(cells) and len(cells) < 3 and not line[0].isdigit():
             raise WSDError(
                 f"{path}, line {number}: give a synset, a type and a lemma, between tabs."

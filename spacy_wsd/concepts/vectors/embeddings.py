@@ -15,6 +15,8 @@ from ..wikipedia.titles import normalize_title, split_title
 
 _BABELNET_ID = re.compile(r"^bn:\d+[nvar]__")  # NASARI's keys are bn:00008364n__Bank.
 
+EmbedTitles = Callable[[Sequence[str]], Array]
+
 
 def _read_word2vec(path: Path) -> Any:
     from gensim.models import KeyedVectors
@@ -31,15 +33,7 @@ def _read_word2vec(path: Path) -> Any:
         ) from error
 
 
-def _require_some(vectors: Array, source: object) -> Array:
-    if not vectors.any():
-        raise WSDError(
-            f"{source} has a vector for no page of the dump. Check its language and keys."
-        )
-    return vectors
-
-
-def from_word_vectors(source: str, titles: Sequence[str]) -> Array:
+def from_word_vectors(source: str) -> EmbedTitles:
     """A title's vector, or the mean of its words', from a word2vec file or a spaCy pipeline."""
     get: Callable[[str], Any]
     if Path(source).is_file():
@@ -53,24 +47,31 @@ def from_word_vectors(source: str, titles: Sequence[str]) -> Array:
             f"Cannot find {source!r}. Name a word2vec file or a spaCy pipeline with vectors."
         )
 
-    def known(word: str) -> list[Any]:
+    def known(word: str) -> list[Array]:
         return [get(form) for form in (word, word.lower()) if has(form)][:1]
 
-    vectors = numpy.zeros((len(titles), width), "float32")
-    for i, title in enumerate(titles):
-        words = (word for word in TOKEN.findall(title) if word.isalnum())
-        whole = known(title.replace(" ", "_")) if title == split_title(title)[0] else []
-        if found := whole or [vector for word in words for vector in known(word)]:
-            vectors[i] = numpy.mean(found, axis=0)
-    return _require_some(vectors, source)
+    def embed(titles: Sequence[str]) -> Array:
+        vectors = numpy.zeros((len(titles), width), "float32")
+        for i, title in enumerate(titles):
+            words = (word for word in TOKEN.findall(title) if word.isalnum())
+            whole = known(title.replace(" ", "_")) if title == split_title(title)[0] else []
+            if found := whole or [vector for word in words for vector in known(word)]:
+                vectors[i] = numpy.mean(found, axis=0)
+        return vectors
+
+    return embed
 
 
-def from_concept_vectors(path: Path, titles: Sequence[str]) -> Array:
+def from_concept_vectors(path: Path) -> EmbedTitles:
     """From a word2vec file whose keys are titles with underscores, as NASARI's are."""
     table = _read_word2vec(path)
     keys = {normalize_title(_BABELNET_ID.sub("", key)): key for key in table.index_to_key}
-    vectors = numpy.zeros((len(titles), table.vector_size), "float32")
-    for i, title in enumerate(map(normalize_title, titles)):
-        if title in keys:
-            vectors[i] = table[keys[title]]
-    return _require_some(vectors, path)
+
+    def embed(titles: Sequence[str]) -> Array:
+        vectors = numpy.zeros((len(titles), table.vector_size), "float32")
+        for i, title in enumerate(map(normalize_title, titles)):
+            if title in keys:
+                vectors[i] = table[keys[title]]
+        return vectors
+
+    return embed

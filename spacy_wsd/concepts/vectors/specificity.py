@@ -1,12 +1,9 @@
 """Explicit vectors: their weights, and their comparison."""
 
 import numpy
-from scipy.sparse import csr_array
 from scipy.special import gammaln
 
 from ...layers.block import Array
-
-_BLOCK = 1_000_000
 
 
 def _log_choose(n: Array | int, k: Array) -> Array:
@@ -32,20 +29,6 @@ def lexical_specificity(f: Array, successes: Array, draws: Array, population: in
         term = term[going] + numpy.log(ratio[going])
         total[active] = numpy.logaddexp(total[active], term)
     return numpy.maximum(-total / numpy.log(10), 0)
-
-
-def weigh(counts: csr_array, least: float) -> csr_array:
-    """(concepts, pages): from numbers of annotations to the specificities of `least` or more."""
-    of_concepts, of_pages = counts.sum(axis=1), counts.sum(axis=0)
-    weights = counts.astype("float32")
-    for start in range(0, counts.nnz, _BLOCK):
-        places = numpy.arange(start, min(start + _BLOCK, counts.nnz))
-        successes = of_concepts[counts.indptr.searchsorted(places, "right") - 1]
-        draws = of_pages[counts.indices[places]]
-        found = lexical_specificity(counts.data[places], successes, draws, int(of_pages.sum()))
-        weights.data[places] = numpy.where(found >= least, found, 0)
-    weights.eliminate_zeros()
-    return weights
 
 
 def _ranks(weights: Array) -> Array:

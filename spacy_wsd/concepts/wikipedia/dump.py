@@ -6,6 +6,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from io import BufferedReader
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
@@ -45,7 +46,7 @@ class RawPage(NamedTuple):
     wikitext: str
 
 
-def open_compressed(path: Path, file: Any) -> Any:
+def open_compressed(path: Path, file: BufferedReader) -> BufferedReader:
     """`file`, which is `path` opened for bytes, decompressed as its suffix says."""
     return _OPENERS.get(path.suffix.lower(), lambda plain: plain)(file)
 
@@ -99,30 +100,38 @@ class Dump:
                 capitalizes = element.text == "first-letter"
         raise WSDError(f"{self.path} has no <mediawiki> with a <page>. Name a MediaWiki XML dump.")
 
-    def pages(self) -> Iterator[RawPage]:
-        """The whole pages of the main namespace, each in its last revision."""
-        namespaces = dict(self.site.namespaces)
-        events = self._events("Reading pages")
-        _, root = next(events)
-        wikitext = title = ""
-        for event, element in events:
-            if event == "end" and _tag(element) == "revision":
-                wikitext = element.findtext("{*}text") or ""
-                element.clear()
-            elif event == "end" and _tag(element) == "page":
-                title = element.findtext("{*}title") or ""
-                prefix, colon, _ = title.partition(":")
-                by_title = namespaces.get(prefix.lower(), 0) if colon else 0
-                if title and (element.findtext("{*}ns") or str(by_title)).strip() == "0":
-                    redirect = element.find("{*}redirect")
-                    yield RawPage(
-                        title, "" if redirect is None else redirect.get("title", ""), wikitext
-                    )
-                wikitext = ""
-                root.clear()
+    def warn_if_cut_off(self, where: str = "") -> None:
         if self.cut_off:
             print(
-                f"Warning: {self.path} is cut off after the page {title!r}. "
-                "Its whole pages are used.",
+                f"Warning: {self.path} is cut off{where}. Its whole pages are used.",
                 file=sys.stderr,
             )
+
+    def pages(self) -> Iterator[RawPage]:
+        """The whole pages of the main namespace, each in its last revision."""
+        title = ""
+        for page in read_pages(self._events("Reading pages"), self.site):
+            title = page.title
+            yield page
+        self.warn_if_cut_off(f" after the page {title!r}")
+
+
+def read_pages(events: Iterator[tuple[str, Element]], site: Site) -> Iterator[RawPage]:
+    """From the start and end events of a root element that holds pages."""
+    namespaces = dict(site.namespaces)
+    _, root = next(events)
+    wikitext = ""
+    for event, element in events:
+        if event == "end" and _tag(element) == "revision":
+            wikitext = element.findtext("{*}text") or ""
+            element.clear()
+        elif event == "end" and _tag(element) == "page":
+            title = element.findtext("{*}title") or ""
+            prefix, colon, _ = title.partition(":")
+            by_title = namespaces.get(prefix.lower(), 0) if colon else 0
+            if title and (element.findtext("{*}ns") or str(by_title)).strip() == "0":
+                redirect = element.find("{*}redirect")
+                target = "" if redirect is None else redirect.get("title", "")
+                yield RawPage(title, target, wikitext)
+            wikitext = ""
+            root.clear()

@@ -3,9 +3,12 @@
 # ruff: noqa: RUF001
 
 import re
+import unicodedata
 from urllib.parse import unquote
 
 _QUALIFIER = re.compile(r"(.+?) \(([^()]+)\)")
+_TIDY = re.compile(r"[A-Za-z0-9(),.'-]++(?: [A-Za-z0-9(),.'-]++)*+")  # Most titles are.
+_MAX_NAME = 255
 _LISTS = (
     *("List of ", "Lists of ", "Liste der ", "Liste von ", "Liste des ", "Liste de "),
     *("Lista de ", "Lista di ", "Списък на ", "فهرست "),
@@ -20,8 +23,12 @@ _DISAMBIGUATION = re.compile(
 
 def normalize_title(title: str, capitalize: bool = True) -> str:
     """As MediaWiki spells it, without its section."""
-    title = " ".join(unquote(title).partition("#")[0].replace("_", " ").split())
-    return title[:1].upper() + title[1:] if capitalize else title
+    if not _TIDY.fullmatch(title):
+        title = unicodedata.normalize("NFC", unquote(title).partition("#")[0])
+        title = " ".join(title.replace("_", " ").split())
+    # Unlike `upper`, `title` leaves Georgian alone. "ß" has no capital of one letter.
+    capital = title[:1].title()
+    return capital + title[1:] if capitalize and len(capital) == 1 else title
 
 
 def split_title(title: str) -> tuple[str, str]:
@@ -37,7 +44,9 @@ def describe(title: str, lead: str) -> str:
 
 def marks_disambiguation(name: str) -> bool:
     # {{disambiguation needed}} and {{disambig link}} stand in ordinary articles.
-    return bool(_DISAMBIGUATION.fullmatch(name)) and not name.lower().endswith(("needed", "link"))
+    if len(name) > _MAX_NAME or name.lower().endswith(("needed", "link")):
+        return False
+    return bool(_DISAMBIGUATION.fullmatch(name))
 
 
 def is_no_concept(title: str) -> bool:

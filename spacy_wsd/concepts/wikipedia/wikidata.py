@@ -1,5 +1,6 @@
 """What a Wikidata dump knows of a wiki's pages."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,13 +17,14 @@ from .dump import open_compressed
 from .titles import normalize_title, split_title
 
 _INSTANCE_OF, _HUMAN = "P31", "Q5"
+_WIKIPEDIA = re.compile(r"([a-z]{2,3}(?:_[a-z]+)*)wiki")  # Not commonswiki or enwikiquote.
 
 
 @dataclass(frozen=True)
 class Item:
     id: str
     title: str  # Of its page on the wiki.
-    names: set[tuple[str, str]]  # Language and name.
+    names: list[tuple[str, str]]  # Language and name. `mul` is the default for all languages.
     related: list[str]  # The items that its statements point to.
     is_person: bool
 
@@ -44,13 +46,12 @@ def _item(entity: dict[str, Any], site: str) -> Item | None:
     names = {(lang, label["value"]) for lang, label in labels.items()}
     names |= {(lang, alias["value"]) for lang, found in aliases.items() for alias in found}
     for wiki, link in links.items():
-        if (lang := wiki.removesuffix("wiki")) in labels:
-            names.add((lang, split_title(link["title"])[0]))
+        if wikipedia := _WIKIPEDIA.fullmatch(wiki):
+            names.add((wikipedia[1].replace("_", "-"), split_title(link["title"])[0]))
     related = [value for statements in claims.values() for value in _values(statements)]
     is_person = _HUMAN in _values(claims.get(_INSTANCE_OF, []))
-    return Item(
-        entity["id"], normalize_title(links[site]["title"], False), names, related, is_person
-    )
+    title = normalize_title(links[site]["title"], False)
+    return Item(entity["id"], title, sorted(names), related, is_person)
 
 
 def read_wikidata(path: Path, lang: str) -> Iterator[Item]:
