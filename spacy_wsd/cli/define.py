@@ -10,7 +10,7 @@ from typer import Argument, Option
 from ..errors import WSDError
 from ..pipeline import defining
 from ..pipeline.loading import find_component, load_pipeline
-from .common import GpuOption, ModelOption
+from .common import GpuOption, ModelOption, SensesOption
 
 
 def define(
@@ -18,7 +18,7 @@ def define(
     text: Annotated[str, Argument(help="Its sentence, in quotes.")],
     top: Annotated[int | None, Option(min=1, help="Show only this many senses.")] = None,
     model: ModelOption = "en",
-    senses: Annotated[str | None, Option(help="wordnet or modern.")] = None,
+    senses: SensesOption = None,
     glossary: Annotated[Path | None, Option(help="A glossary of your own senses.")] = None,
     gpu_id: GpuOption = -1,
 ) -> None:
