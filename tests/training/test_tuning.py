@@ -16,7 +16,7 @@ from thinc.api import Adam, Config
 
 from spacy_wsd import WSDError
 from spacy_wsd.corpora.docbin import write_docs
-from spacy_wsd.corpora.marking import bare_copy
+from spacy_wsd.corpora.marking import bare_copy, marked_copy
 from spacy_wsd.encoding.adapters import build_adapters
 from spacy_wsd.encoding.cached import CachedEncoder, attach_location
 from spacy_wsd.encoding.encoder import Encoder
@@ -67,32 +67,30 @@ def config(tmp_path, reference):
     return make
 
 
-def trained(path, **overrides):
+def trained(path):
     spacy_train(path, path.with_name("out"))
-    return spacy.load(path.with_name("out") / "model-last", config=overrides)
+    return spacy.load(path.with_name("out") / "model-last")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("layers", [None, 1])
-def test_a_tuned_encoder_overfits_and_gives_the_same_senses_in_int8(
-    config, train, tiny_bert, reference, tmp_path, layers
+@pytest.mark.parametrize(
+    ("layers", "tuned", "runtime"), [(None, "012", "torch"), (2, "12", "int8")]
+)
+def test_a_tuned_encoder_overfits_and_gives_the_same_senses_when_loaded(
+    config, train, reference, tmp_path, layers, tuned, runtime
 ):
-    """Everything else is frozen and untrained, so only the adapters can learn the senses."""
+    """The head is untrained and frozen, so only the adapters can learn the senses."""
     start = train(head="GlossHead", steps=0)
     start.to_disk(tmp_path / "start")
-    marked = reference.copy()
     model = {"encoder": {"runtime": "torch"}, "adapters": ADAPTERS | {"layers": layers}}
-    frozen = ["mix", "gate", "head", "suggester"]
-    nlp = trained(config(150, pretrained=str(tmp_path / "start"), model=model, frozen=frozen))
-    assert changed(arrays(start), arrays(nlp)) == {"adapters"}
-    assert {name.split(".")[2] for name in arrays(nlp) if "adapters" in name} == set(
-        "2" if layers else "012"
-    )
-    int8 = spacy.load(
-        tmp_path / "out/model-last", config={"components.bert_wsd.model.encoder.runtime": "int8"}
-    )
-    assert spans(start(marked.text)) != spans(reference)
-    assert spans(nlp(marked.text)) == spans(int8(marked.text)) == spans(reference)
+    frozen = ["mix", "gate", "head"]
+    nlp = trained(config(100, pretrained=str(tmp_path / "start"), model=model, frozen=frozen))
+    assert changed(arrays(start), arrays(nlp)) == {"adapters", "suggester"}
+    assert {name.split(".")[2] for name in arrays(nlp) if "adapters" in name} == set(tuned)
+    setting = {"components.bert_wsd.model.encoder.runtime": runtime}
+    loaded = spacy.load(tmp_path / "out/model-last", config=setting)
+    assert spans(nlp(reference.text)) == spans(loaded(reference.text)) == spans(reference)
+    assert start.evaluate([Example(marked_copy(reference, nlp.vocab), reference)])["wsd_f"] < 1
 
 
 def moved_adapters(encoder, layers):
