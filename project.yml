@@ -6,6 +6,7 @@ description: >
 vars:
   model: en
   gpu_id: -1
+  start: training/exported/en
   semcor: >-
     --train corpus/semcor-train.spacy --train corpus/semcor-heldout.spacy --dev corpus/semeval2007.spacy
     --test corpus/ALL.spacy --inventory corpus/wordnet.inventory --max-epochs 3
@@ -19,6 +20,7 @@ directories: [assets, corpus, training, results, packages]
 
 workflows:
   all: [fetch, convert, encode, train, export, evaluate, package]
+  today: [fetch, convert, words, evaluate]
   paper: [fetch, convert, all-words, lexical-sample, tables]
 
 commands:
@@ -55,6 +57,20 @@ commands:
         training/exported/${vars.model} --fit corpus/masc-dev.spacy
     deps: ["training/${vars.model}/model-best"]
     outputs: ["training/exported/${vars.model}"]
+
+  - name: words
+    help: >-
+      Teach the suggester of the model in `--vars.start` today's text, and export the result. It needs
+      `spacy download en_core_web_sm`.
+    script:
+      - python -m spacy_wsd.workflow fetch assets/words.yml assets
+      - python -m spacy_wsd.workflow words assets corpus
+      - >-
+        python -m spacy train configs/${vars.model}-words.cfg --output training/${vars.model}-words
+        --paths.start "${vars.start}" --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_wsd.workflow export training/${vars.model}-words/model-last corpus/semeval2007.spacy
+        training/exported/${vars.model} --fit corpus/masc-dev.spacy
 
   - name: evaluate
     help: Score the exported model on ALL, with marked targets and as raw text.

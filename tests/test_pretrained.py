@@ -110,7 +110,9 @@ def test_the_weights_fit_their_budget():
     assert megabytes("*.inventory", "en/*", "en-fast/*") <= 45
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/own-senses.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/api.md", "docs/own-senses.md", "docs/recipes.md"]
+)
 def test_the_manuals_examples_print_what_they_show(page, capsys, monkeypatch):
     """In a page's Python blocks, comments that start with `# >` are the expected output."""
     monkeypatch.chdir(Path(__file__).parents[1])

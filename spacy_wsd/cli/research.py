@@ -13,6 +13,7 @@ from ..evaluation.report import evaluate, evaluate_sample
 from ..training.export import assemble, export
 from ..training.paper.command import replicate
 from ..training.prepare import convert, encode
+from ..training.words.corpora import write_corpora
 
 _SHIPPING = Path(__file__).parents[2] / "scripts" / "ship.py"
 
@@ -49,5 +50,6 @@ def add_commands(app: Typer) -> None:
         ship_offsets,
     ):
         workflow.command()(step)
+    workflow.command("words")(write_corpora)
     app.add_typer(workflow, name="workflow", hidden=True)
     app.command("replication", hidden=True)(replicate)
