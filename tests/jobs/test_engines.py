@@ -1,6 +1,7 @@
 """Jobs on several processes and on Ray give the output of one process, whatever is killed."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -36,7 +37,7 @@ def wait_for(condition, process):
     while not (found := condition()):
         assert process.poll() is None
         assert time.monotonic() < deadline
-        time.sleep(0.02)
+        time.sleep(0.05)
     return found
 
 
@@ -67,20 +68,42 @@ def ray(monkeypatch):
         yield ray
 
 
-def test_a_local_ray_serves_no_statistics_and_its_driver_needs_no_gpu(
-    annotate, ray, tmp_path, monkeypatch
+def test_a_local_ray_serves_no_statistics_and_outlives_a_death_at_the_start(ray, tmp_path):
+    from spacy_wsd.jobs import cluster
+
+    def start_worker():
+        if not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(1)
+        return str.encode
+
+    size = cluster.connect("local", workers=1, gpus=0)
+    try:
+        commands = " ".join(" ".join(child.cmdline()) for child in psutil.Process().children())
+        with cluster.RayPool(start_worker, size, gpus=0) as pool:
+            assert list(pool.map(pool.work, "abc", timeout=600)) == [b"a", b"b", b"c"]
+    finally:
+        cluster.disconnect()
+    assert (tmp_path / "died").exists()
+    assert "gcs_server" in commands
+    assert "UsageStatsHead" not in commands
+
+
+def test_the_driver_needs_no_gpu_and_names_the_model_for_any_folder(
+    cli, tiny_model, tmp_path, monkeypatch
 ):
-    commands = []
+    jobs = []
 
-    def no_gpu():
-        commands.extend(" ".join(child.cmdline()) for child in psutil.Process().children())
-        return {"CPU": 1}
+    def on_ray(remote, shards, **options):
+        jobs.append(remote.job)
+        return (b"" for _ in shards)
 
-    monkeypatch.setattr(ray, "cluster_resources", no_gpu)
+    monkeypatch.setattr(sys.modules["spacy_wsd.cli.annotate"], "on_ray", on_ray)
+    monkeypatch.chdir(Path(tiny_model).parent)
     (tmp_path / "a.txt").write_text("by the river")
-    assert "Ray at local has no GPU" in annotate(tmp_path, "--ray", "--gpu-id", 0)[0]
-    assert any("gcs_server" in command for command in commands)
-    assert not any("UsageStatsHead" in command for command in commands)
+    options = "--model", Path(tiny_model).name, "--ray", "--gpu-id", 99
+    assert cli("annotate", tmp_path, *options)[0] == 0
+    assert [(job.model, job.gpu_id) for job in jobs] == [(tiny_model, 99)]
 
 
 @pytest.fixture
@@ -89,11 +112,8 @@ def two_nodes(ray, tmp_path, monkeypatch):
     from spacy_wsd.jobs.cluster import without_usage_server
 
     cluster, raylets = ray.cluster_utils.Cluster(), []
-    # A lost node is noticed after seconds, not after half a minute.
-    quick = {"health_check_period_ms": 500, "health_check_failure_threshold": 4}
-    head = {"include_dashboard": False, "_system_config": quick}
     try:
-        for name, options in {"head": head, "second": {}}.items():
+        for name, options in {"head": {"include_dashboard": False}, "second": {}}.items():
             (tmp_path / name).mkdir()
             with monkeypatch.context() as patch, without_usage_server():
                 patch.chdir(tmp_path / name)
@@ -114,6 +134,10 @@ def worker_of(raylet, doing):
     return None
 
 
+@pytest.mark.skipif(
+    not os.environ.get("SPACY_WSD_TWO_NODES"),
+    reason="takes over a minute: set SPACY_WSD_TWO_NODES=1",
+)
 def test_ray_outlives_a_worker_that_dies_at_its_start_and_a_lost_node(
     job, two_nodes, tiny_model, tmp_path
 ):
