@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
+PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: demo test quick lint
 
@@ -10,6 +10,7 @@ demo: .venv/installed
 test quick: export SPACY_WSD_CACHE = $(CURDIR)/.venv/cache
 
 test: .venv/installed
+	$(BIN)/python -m compileall -q spacy_wsd
 	$(PYTEST)
 
 quick: .venv/installed

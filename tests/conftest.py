@@ -20,9 +20,12 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """Files with slow tests go first, so that both workers end together."""
     for item in items:
-        if "en" in item.fixturenames:
+        if {"en", "store"} & set(item.fixturenames):  # These load real models.
             item.add_marker(pytest.mark.slow)
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: (item.path not in slow, "workflow" not in item.path.parts))
 
 
 @pytest.fixture(scope="session", autouse=True)
