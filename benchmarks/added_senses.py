@@ -25,9 +25,10 @@ FOLDS = 5
 PENALTY = 0.02  # On the square of the weights, against the sum of the trials' losses.
 # Half of the uses in the glossaries' trials have the added sense. The probabilities are for a text
 # in which this share has.
-GLOSSARY_SHARE = 0.4
+GLOSSARY_SHARE = 1 / 3
 # Hidden senses are finer than those of a real glossary, and the head has met them. They count less.
-IMPORTANCE = {GLOSSARIES: 1.0, HIDDEN: 0.5, MODERN_USES: 1.0, OLD_TEXT: 1.0}
+# Old text counts more, as most uses of a common word are in an old sense.
+IMPORTANCE = {GLOSSARIES: 1.0, HIDDEN: 0.5, MODERN_USES: 1.0, OLD_TEXT: 2.0}
 
 
 def fit(trials: Sequence[Trial]) -> dict[str, float]:

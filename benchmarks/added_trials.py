@@ -26,7 +26,7 @@ from spacy_wsd.targets.target import Target
 GLOSSARIES, HIDDEN, MODERN_USES, OLD_TEXT = "glossaries", "hidden", "modern", "old text"
 DATA = Path(__file__).parent / "data"
 SE07, SEMCOR = Path("corpus/semeval2007.spacy"), Path("corpus/semcor-heldout.spacy")
-SEMCOR_DOCS = 7
+SEMCOR_DOCS = 6
 MOST_RIVALS = 8  # Of a hidden sense. The senses of larger words are hard to tell apart at all.
 
 

@@ -29,6 +29,7 @@ FEATURES = (
     "modern_tags",
     "modern_rivals",
     "modern_capitals",  # For a name such as Zoom: 1 if the text spells it so, or else -1.
+    "modern_word",  # "word" once more. With several examples, it tells more.
 )
 _TWIN_KEEPS = 0.01
 
@@ -74,15 +75,17 @@ class Contest(Block):
             described = centred(surroundings.describe(tokens), background.sentence_topic)
             profiles = unit(self.arrays["profiles"][rows].astype("float32"))
             senses = choices.senses[candidates]
+            counts = choices.inventory.frequencies[senses]
+            likeness = numpy.einsum("skw,kw->sk", profiles, described)
             features = numpy.column_stack(
                 [
                     log_softmax(scores[candidates]),
-                    numpy.einsum("skw,kw->sk", profiles, described),
+                    likeness,
                     _sense_features(choices.inventory, senses, words[tokens[0]]),
+                    likeness[:, 1] * (counts == MODERN),
                 ]
             )
-            added = choices.inventory.frequencies[senses] < 0
-            yield Entrants(candidates, features, added, self.arrays["heirs"][rows])
+            yield Entrants(candidates, features, counts < 0, self.arrays["heirs"][rows])
 
 
 def rescore(blocks: Mapping[str, Block], doc: Doc, scored: "Scored", scores: Array) -> Array:
@@ -95,7 +98,7 @@ def rescore(blocks: Mapping[str, Block], doc: Doc, scored: "Scored", scores: Arr
 
 
 def _sense_features(inventory: Inventory, senses: Array, word: str) -> Array:
-    """(senses, 8): the features from "tags" on."""
+    """(senses, 8): the features from "tags" to "modern_capitals"."""
     counts = inventory.frequencies[senses]
     tags = counts.clip(min=0)
     rivals = numpy.log1p([numpy.e - 1, tags.sum(), (counts >= 0).sum()])

@@ -72,6 +72,39 @@ def test_added_senses_can_replace_the_others(tiny_model, glossary):
     assert nlp("her bank closed.")[1]._.sense_candidates == [("memory", 1.0)]
 
 
+def test_words_without_an_added_sense_keep_their_probabilities(tiny_model, tiny_nlp, glossary):
+    nlp = spacy.load(tiny_model)
+    nlp.get_pipe("bert_wsd").add_senses(glossary)
+    before, after = (pipeline("her bank closed.") for pipeline in (tiny_nlp, nlp))
+    assert after[2]._.sense_candidates == before[2]._.sense_candidates
+    assert sum(dict(after[1]._.sense_candidates).values()) == pytest.approx(1, abs=1e-4)
+
+
+def test_a_row_that_loses_on_its_own_example_is_named(tiny_model, tmp_path):
+    rows = ["river,n,card,a card,by the river", "plan,n,scheme,a scheme,she sat on the bank ."]
+    (tmp_path / "terms.csv").write_text("\n".join(["lemma,pos,id,definition,examples", *rows]))
+    component = spacy.load(tiny_model).get_pipe("bert_wsd")
+    with pytest.warns(UserWarning, match="line 3: scheme loses .* 'plan' is not found") as caught:
+        component.add_senses(tmp_path / "terms.csv", replace=True)
+    assert "card" not in str(caught[0].message)
+    assert "scheme" in component.inventory
+
+
+def test_the_winner_of_a_rows_example_is_named(tiny_model, tmp_path):
+    """Two rows have one example, which only one of them can win."""
+    rows = [f"river,n,{name},a {name},by the river" for name in ("card", "flow")]
+    (tmp_path / "terms.csv").write_text("\n".join(["lemma,pos,id,definition,examples", *rows]))
+    with pytest.warns(UserWarning, match=r"by the river': (card|flow) wins .* add examples"):
+        spacy.load(tiny_model).get_pipe("bert_wsd").add_senses(tmp_path / "terms.csv", replace=True)
+
+
+def test_the_modern_lexicon_needs_wordnet(tiny_model):
+    with pytest.raises(WSDError, match=r"adds to WordNet 3\.0, and this model has WordNet 0\.1"):
+        spacy.load(tiny_model, config={"components.bert_wsd.senses": "modern"})
+    with pytest.raises(WSDError, match="Unknown senses 'new'"):
+        spacy.blank("en").add_pipe("bert_wsd", config={"senses": "new"})
+
+
 def test_the_papers_head_takes_no_glossary(train, glossary):
     with pytest.raises(WSDError, match="only the senses that it was trained on"):
         train(steps=0).get_pipe("bert_wsd").add_senses(glossary)
