@@ -8,8 +8,9 @@ import srsly
 
 from spacy_wsd.bundle.files import DESCRIPTION, SHARED, read_bundle, to_files, write_files
 from spacy_wsd.files import atomic
+from spacy_wsd.lexicon.interlingual import OFFSETS_FILE
 from spacy_wsd.lexicon.wordnet import open_wordnet
-from spacy_wsd.pretrained import FOLDER, MODELS, OFFSETS_FILE
+from spacy_wsd.pretrained import FOLDER, MODELS
 
 
 def ship(exported: Path) -> None:

@@ -7,15 +7,23 @@ from typer import Typer
 
 from ..concepts.evaluation.heuristics import evaluate_heuristics
 from ..concepts.evaluation.similarity import evaluate_similarity
+from ..concepts.inputs import require_extra
 from ..downloads import fetch
 from ..errors import WSDError
 from ..evaluation.report import evaluate, evaluate_sample
 from ..training.export import assemble, export
 from ..training.paper.command import replicate
 from ..training.prepare import convert, encode
-from ..training.words.corpora import write_corpora
 
 _SHIPPING = Path(__file__).parents[2] / "scripts" / "ship.py"
+
+
+def words(assets: Path, corpus: Path, tagger: str = "en_core_web_sm") -> None:
+    """Write the corpora from which a suggester learns today's text."""
+    require_extra("Reading Wikipedia", "pyarrow")
+    from ..training.words.corpora import write_corpora
+
+    write_corpora(assets, corpus, tagger)
 
 
 def _in_checkout(step: str, path: Path) -> None:
@@ -39,6 +47,7 @@ def add_commands(app: Typer) -> None:
     for step in (
         fetch,
         convert,
+        words,
         encode,
         export,
         evaluate,
@@ -50,6 +59,5 @@ def add_commands(app: Typer) -> None:
         ship_offsets,
     ):
         workflow.command()(step)
-    workflow.command("words")(write_corpora)
     app.add_typer(workflow, name="workflow", hidden=True)
     app.command("replication", hidden=True)(replicate)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import srsly
 from spacy.language import Language
@@ -43,6 +43,9 @@ from .glossary_check import check_glossary
 from .language import warn_of_other_language
 from .meanings import remember
 from .user_senses import with_glossary, with_lexicon, with_senses
+
+if TYPE_CHECKING:
+    import wn
 
 
 class BertWSD(TrainablePipe):
@@ -150,7 +153,7 @@ class BertWSD(TrainablePipe):
             raise WSDError("This pipeline was saved with the modern senses. Leave out `senses`.")
         self.bundle, self.senses = with_senses(self.bundle, senses, self._encoder), senses
 
-    def use_lexicon(self, lexicon: Any) -> None:
+    def use_lexicon(self, lexicon: "wn.Wordnet | str") -> None:
         """Choose among the senses of a `wn.Wordnet`, or of the lexicon with this specifier."""
         self.bundle = with_lexicon(self.bundle, lexicon)
 

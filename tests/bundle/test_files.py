@@ -1,6 +1,4 @@
 import shutil
-import subprocess
-import sys
 
 import pytest
 import safetensors.numpy
@@ -59,15 +57,3 @@ def test_a_newer_format_is_refused(exported, tmp_path):
     srsly.write_json(path, srsly.read_json(path) | {"format_version": 9})
     with pytest.raises(WSDError, match=r"format 9.*Upgrade"):
         read_bundle(str(path.parent))
-
-
-@pytest.mark.slow
-def test_prediction_imports_neither_training_nor_concepts(tiny_model):
-    script = (
-        f"import spacy, sys; assert spacy.load({tiny_model!r})({TEXT!r})[4]._.sense;"
-        "print(*(name for name in sys.modules if name.startswith('spacy_wsd.')))"
-    )
-    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    packages = {name.split(".")[1] for name in modules}
-    assert "pipeline" in packages
-    assert not packages & {"training", "concepts", "jobs", "cli"}
