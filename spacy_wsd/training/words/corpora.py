@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...concepts.wikipedia.dump import Dump
-from ...concepts.wikipedia.wikitext import Parse
+from ...concepts.wikipedia.wikitext import PageParser
 from ...corpora.docbin import read_docs, write_docs
 from ...corpora.documents import Word, blank, make_doc
 from ...corpora.usage_examples import find_example
@@ -61,12 +61,11 @@ def rewritten_semcor(docs: Sequence[Doc], random: Random) -> Iterator[Text]:
 def _paragraphs(path: Path, random: Random) -> Iterator[str]:
     """A paragraph of prose from each article."""
     dump = Dump(path)
-    for page in dump.pages():
-        if 2000 < len(page.wikitext) < 12_000:
-            for article in Parse(dump.site).parse([page])["articles"]:
-                lines = (" ".join(line.split()) for line in article["text"].splitlines())
-                if prose := [line for line in lines if re.fullmatch(r"[A-Z].{200,600}\.", line)]:
-                    yield random.choice(prose)
+    parse = PageParser(dump.site)
+    for page in (page for page in dump.pages() if 2000 < len(page.wikitext) < 12_000):
+        lines = (" ".join(line.split()) for line in parse(page).text.splitlines())
+        if prose := [line for line in lines if re.fullmatch(r"[A-Z].{200,600}\.", line)]:
+            yield random.choice(prose)
 
 
 def tagged_wikipedia(path: Path, label: Labeller, random: Random) -> Iterator[Text]:
