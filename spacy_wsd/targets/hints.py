@@ -6,7 +6,6 @@ import numpy
 
 from ..layers.block import Array, Choices
 from ..layers.softmax import group_softmax, group_sums
-from ..lexicon.inventory import ADDED
 from .target import Target
 
 
@@ -20,7 +19,7 @@ def with_hints(scores: Array, targets: Sequence[Target], choices: Choices) -> Ar
     lengths = choices.lengths
     pairs = zip(targets, lengths.tolist(), strict=True)
     hints = numpy.array([hint for target, n in pairs for hint in target.hints or [0.0] * n])
-    listed = choices.inventory.frequencies[choices.senses] != ADDED
+    listed = choices.inventory.frequencies[choices.senses] >= 0
     shares = group_softmax(numpy.where(listed, scores, -numpy.inf), lengths)
     gains = numpy.maximum(group_sums(shares * numpy.exp(hints), lengths), 1e-30)
     return scores + (listed * (hints - numpy.log(gains)[choices.owners])).astype(scores.dtype)

@@ -37,7 +37,8 @@ from .words import Words
 # times. Scaling the hashed weights lets those few steps count.
 _HASHED_SCALE = 8.0
 _CROSSED_SCALE = 4.0
-_ADDED_EXPRESSION_BONUS = 8.0
+_ADDED_EXPRESSION_BONUS = 8.0  # A glossary lists an expression because it is one.
+_ADDED_WORD_BONUS = 1.0  # Its sense of a word makes that part of speech commoner.
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,8 @@ class Suggester(Block):
             return []
         table = finder.table(words, questions, self.sees_context)
         scores, rows = self._scores(table, passage), table.rows
-        # A glossary lists an expression because it is one.
-        scores += _ADDED_EXPRESSION_BONUS * (rows[:, IS_ADDED] & (rows[:, DISTANCE] > 0))
+        bonus = numpy.where(rows[:, DISTANCE] > 0, _ADDED_EXPRESSION_BONUS, _ADDED_WORD_BONUS)
+        scores += rows[:, IS_ADDED] * bonus
         probabilities = group_softmax(scores, table.lengths).tolist()
         added, proper = rows[:, IS_ADDED].tolist(), rows[:, IS_PROPER].tolist()
         places, targets = [], []
