@@ -91,7 +91,7 @@ def build(dump: Path, store: Path, options: list[str]) -> dict[str, int]:
             peak, main_peak = max(peak, sum(sizes)), max(main_peak, sizes[0])
             if (looks := looks + 1) % 10 == 0:
                 disk = max(disk, megabytes(store.with_name(f"{store.name}.unfinished")))
-        time.sleep(0.5)
+        time.sleep(1)
     if process.returncode:
         sys.exit("The build failed.")
     description = srsly.read_json(store / "concepts.json")
@@ -109,6 +109,7 @@ def build(dump: Path, store: Path, options: list[str]) -> dict[str, int]:
 def main(
     dump: Path,
     scratch: Path,
+    copies: int = 10,
     layers: int = 0,
     model: str = "en",
     workers: int = 2,
@@ -118,12 +119,12 @@ def main(
     if layers:
         options += ["--encoder", str(shortened_encoder(layers, scratch / f"encoder-{layers}"))]
     results = {}
-    for copies in 1, 10:
-        path = scratch / f"{copies}.xml"
+    for times in 1, copies:
+        path = scratch / f"{times}.xml"
         if not path.exists():
-            generate(dump, copies, path)
+            generate(dump, times, path)
         size = str(path.stat().st_size // 10**6)
-        results[size] = build(path, scratch / f"store-{copies}", options)
+        results[size] = build(path, scratch / f"store-{times}", options)
         write_results(Path("results/concepts-build.json"), results)
 
 

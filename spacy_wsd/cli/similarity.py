@@ -22,11 +22,13 @@ def _print_neighbours(folder: Path, word: str, lang: str | None, method: str, co
 
 
 def similarity(
-    concepts: Annotated[Path, Option(help="A folder from `spacy-wsd concepts build`.")],
+    concepts: Annotated[
+        Path | None, Option(help="A folder from `spacy-wsd concepts build`, to add to WordNet.")
+    ] = None,
     words: Annotated[list[str] | None, Argument(help="Two words.")] = None,
     pairs: Annotated[Path | None, Option(help="A file with two words on each line.")] = None,
     langs: Annotated[
-        str | None, Option(help="Such as en or en-es. By default, the dump's language.")
+        str | None, Option(help="Such as en or en-es. By default en, or the dump's.")
     ] = None,
     method: Annotated[str, Option(help=f"One of {', '.join(METHODS)}.")] = "blended",
     explain: Annotated[bool, Option("--explain", help="Add the two concepts that won.")] = False,
@@ -42,6 +44,8 @@ def similarity(
             "Put a term of several words in quotes."
         )
     if neighbours:
+        if not concepts:
+            raise WSDError("--neighbours needs --concepts, a folder of Wikipedia's concepts.")
         _print_neighbours(concepts, words[0], langs, method, neighbours)
         return
     rows = read_pairs(pairs) if pairs else [words]

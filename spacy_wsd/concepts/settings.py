@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..errors import WSDError, require_choice
 
 SENTENCE_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+SENTENCE_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 
 # In order of precedence. The editors' links come before them all.
 INTRA_PAGE = ("surface", "lemma", "person")

@@ -1,9 +1,9 @@
 """Word similarity (equation 2), and a concept's neighbours."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, product
+from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy
 from spacy.util import LANG_ALIASES, minibatch
@@ -11,9 +11,11 @@ from spacy.util import LANG_ALIASES, minibatch
 from ..errors import WSDError, require_choice
 from ..layers.block import Array
 from .spelling import language_code, lookup_key
+from .store.dictionary import Dictionary
 from .store.reader import Concept, Store, unit
-from .vectors.blend import Blender, Recipe
+from .vectors.blend import FOR_VECTORS, Blender, Recipe
 from .vectors.candidates import from_wikipedia, with_stand_ins
+from .vectors.lookup import look_up, look_up_head
 from .vectors.specificity import weighted_overlap
 
 METHODS = ("blended", "embedded", "explicit")
@@ -23,7 +25,7 @@ _CANDIDATES = 5
 _BATCH_PAIRS = 500
 _SHORTLIST = 200
 
-Reading = tuple[Concept | None, Any]  # With its vector by some method.
+Side = tuple[str, str]  # A word and its language.
 
 
 class Match(NamedTuple):
@@ -34,19 +36,20 @@ class Match(NamedTuple):
     second: str
 
 
-def _name(concept: Concept | None) -> str:
-    return concept.name if concept else ""
+def _match(score: float, *concepts: Concept | None) -> Match:
+    return Match(score, *(concept.name if concept else "" for concept in concepts))
 
 
 class Concepts:
-    """The store that `spacy-wsd concepts build` wrote to a folder.
+    """WordNet's synsets, and with a folder from `spacy-wsd concepts build`, Wikipedia's concepts.
 
     A concept is named by its title, as in "Bank", or by its synset, as in "bank.n.01".
     """
 
-    def __init__(self, folder: str | Path):
-        self._store = Store(Path(folder))
-        self._blender = Blender(self._store, Recipe())
+    def __init__(self, folder: str | Path | None = None):
+        self._wikipedia = None if folder is None else Store(Path(folder))
+        self._names = self._wikipedia or Dictionary()
+        self._blender = Blender(self._wikipedia, Recipe())
         self._stand_ins = True  # The evaluation also scores the paper's rule, which has none.
 
     def similarity(
@@ -70,14 +73,17 @@ class Concepts:
     def candidates(self, word: str, lang: str | None = None, method: str = "blended") -> list[str]:
         """The concepts that a method considers for a word."""
         require_choice("method", method, METHODS)
-        return [c.name for c in self._candidates(word, self._languages(lang)[0], method)]
+        side = word, self._languages(lang)[0]
+        if method == "blended":
+            return [c.name for c in self._blender.candidates(look_up(self._names, *side))]
+        return [concept.name for concept in self._with_vectors(side)]
 
     def vector(self, concept: str, method: str = "blended") -> Array | None:
         """None if the method is `embedded` and the dump says too little about the concept."""
         require_choice("method for a vector", method, METHODS[:2])
         found = self._find(concept)
         if method == "blended":
-            return self._blender.vector(found)
+            return Blender(self._wikipedia, FOR_VECTORS).vector(found)
         return self._store.embedded(found.id) if self._store.lengths[found.id] else None
 
     def neighbours(
@@ -88,79 +94,93 @@ class Concepts:
         `blended` and `explicit` rank a shortlist: the nearest by the embedded vectors' cosine.
         """
         require_choice("method", method, METHODS)
-        store, found = self._store, self._find(concept)
+        store, blender, found = self._store, self._blender, self._find(concept)
         if store.lengths[found.id]:
             vector = store.embedded(found.id)
         elif method == "blended" and store.description["embedding"] == "sentences":
-            vector = self._blender.vector(found)
+            vector = Blender(store, FOR_VECTORS).vector(found)
         else:
             return []
         nearest = store.nearest(vector, max(count, 0) + _SHORTLIST)
-        shortlist = [store.concept(i) for i in nearest if i != found.id]
+        others = [store.concept(i) for i in nearest if i != found.id]
         if method == "blended":
-            self._blender.embed(text for other in shortlist for text in self._blender.texts(other))
-        own = found, self._vector(method, found)
-        scores = [
-            (c.name, self._score(method, own, (c, self._vector(method, c)))) for c in shortlist
-        ]
-        return sorted(scores, key=lambda pair: -pair[1])[: max(count, 0)]
+            blender.read_ahead((other, "") for other in others)
+            own = blender.vector(found)
+            scores = [blender.score(float(own @ blender.vector(c)), found, c) for c in others]
+        else:
+            scores = self._scores(method, [found], others)
+        named = [(c.name, min(score, 1.0)) for c, score in zip(others, scores, strict=True)]
+        return sorted(named, key=lambda pair: -pair[1])[: max(count, 0)]
+
+    @property
+    def _store(self) -> Store:
+        if self._wikipedia:
+            return self._wikipedia
+        raise WSDError(
+            "Neighbours and the methods embedded and explicit need Wikipedia's concepts. "
+            "Give a folder that `spacy-wsd concepts build` wrote."
+        )
 
     def _find(self, name: str) -> Concept:
-        if found := self._store.find(name):
+        if found := self._names.find(name):
             return found
-        raise WSDError(f"{name!r} is no concept of {self._store.folder}. Use a title or a synset.")
+        if self._wikipedia:
+            raise WSDError(
+                f"{name!r} is no concept of {self._store.folder}. Use a title or a synset."
+            )
+        raise WSDError(f"{name!r} is no synset of WordNet. Write one as in bank.n.01.")
 
     def _languages(self, langs: str | None) -> tuple[str, str]:
-        known = self._store.languages
-        langs = (langs or self._store.description["lang"]).strip().lower()
-        parts = [langs] if langs in known else langs.replace(",", "-").split("-")
-        codes = [language_code(part) for part in parts]
-        if len(codes) > 2 or not all(code in known or code in LANG_ALIASES for code in codes):
+        store = self._wikipedia
+        langs = (langs or (store.description["lang"] if store else "en")).strip().lower()
+        whole = store and langs in store.languages
+        codes = [*map(language_code, [langs] if whole else langs.replace(",", "-").split("-"))]
+        if len(codes) > 2 or not all(
+            c in LANG_ALIASES or c in self._names.languages for c in codes
+        ):
             raise WSDError(f"Unknown languages {langs!r}. Give one code or two, as in en or en-es.")
         return codes[0], codes[-1]
 
-    def _candidates(self, word: str, lang: str, method: str) -> list[Concept]:
-        if method == "blended":
-            return self._blender.candidates(word, lang)
-        namings = self._store.namings(word, lang)
-        found = from_wikipedia(self._store, namings, _CANDIDATES)
-        return with_stand_ins(self._store, namings, found) if self._stand_ins else found
+    def _with_vectors(self, side: Side) -> list[Concept]:
+        """A word's candidates for the paper's two methods."""
+        store = self._store
+        namings = look_up(store, *side)
+        if not self._stand_ins:
+            return from_wikipedia(store, namings, _CANDIDATES)
+        namings = namings or look_up_head(store, *side)
+        return with_stand_ins(store, namings, from_wikipedia(store, namings, _CANDIDATES))
 
-    def _vector(self, method: str, concept: Concept | None, word: str = "") -> Any:
-        if method == "blended" or concept is None:
-            return self._blender.vector(concept, word)
+    def _scores(self, method: str, first: list[Concept], second: list[Concept]) -> list[float]:
+        """Of every pair, by one of the paper's two methods."""
+        store = self._store
         if method == "explicit":
-            return self._store.explicit.row(concept.id)
-        return unit(self._store.embedded(concept.id))
+            rows = ([store.explicit.row(c.id) for c in side] for side in (first, second))
+            return [weighted_overlap(*pair) ** 0.5 for pair in product(*rows)]
+        vectors = ([unit(store.embedded(c.id)) for c in side] for side in (first, second))
+        return [min(float(numpy.einsum("w,w", *pair)), 1.0) for pair in product(*vectors)]
 
-    def _score(self, method: str, first: Reading, second: Reading) -> float:
-        if method == "explicit":
-            return weighted_overlap(first[1], second[1]) ** 0.5
-        cosine = min(float(numpy.einsum("w,w", first[1], second[1])), 1.0)
-        return self._blender.score(cosine, first[0], second[0]) if method == "blended" else cosine
+    def _compare_blended(self, pairs: list[list[Side]]) -> Iterator[Match]:
+        blender, sides = self._blender, {side for pair in pairs for side in pair}
+        namings = {side: look_up(self._names, *side) for side in sides}
+        found = {side: blender.candidates(namings[side]) for side in sides}
+        blender.read_ahead((c, side[0]) for side in sides for c in [None, *found[side]])
+        words = {side: blender.word(side[0], namings[side], found[side]) for side in sides}
+        return (_match(*blender.compare(words[a], words[b])) for a, b in pairs)
 
     def _compare(
         self, pairs: list[tuple[str, str]], langs: tuple[str, str], method: str
     ) -> Iterator[Match]:
-        words = [tuple(" ".join(word.replace("_", " ").split()) for word in pair) for pair in pairs]
+        words = [[" ".join(word.replace("_", " ").split()) for word in pair] for pair in pairs]
         if not all(lookup_key(word) for pair in words for word in pair):
             raise WSDError("A word to compare is empty. Give two words.")
-        named = {side for pair in words for side in zip(pair, langs, strict=True)}
-        found: dict[tuple[str, str], Sequence[Concept | None]]
-        found = {side: self._candidates(*side, method) for side in named}
+        sides = [list(zip(pair, langs, strict=True)) for pair in words]
         if method == "blended":
-            found = {side: concepts or [None] for side, concepts in found.items()}
-            texts = (self._blender.texts(c, side[0]) for side in found for c in found[side])
-            self._blender.embed(chain.from_iterable(texts))
-        readings = {
-            side: [(concept, self._vector(method, concept, side[0])) for concept in concepts]
-            for side, concepts in found.items()
-        }
-        for pair in words:
-            sides = [readings[side] for side in zip(pair, langs, strict=True)]
-            matches = (
-                Match(self._score(method, a, b), _name(a[0]), _name(b[0]))
-                for a, b in product(*sides)
-            )
-            unknown = Match(UNKNOWN, *(_name(side[0][0] if side else None) for side in sides))
-            yield max(matches, key=lambda match: match.score, default=unknown)
+            yield from self._compare_blended(sides)
+            return
+        found = {side: self._with_vectors(side) for side in {x for pair in sides for x in pair}}
+        for first, second in ((found[a], found[b]) for a, b in sides):
+            if scores := self._scores(method, first, second):
+                i, j = divmod(int(numpy.argmax(scores)), len(second))
+                yield _match(max(scores), first[i], second[j])
+            else:
+                yield _match(UNKNOWN, *(next(iter(side), None) for side in (first, second)))

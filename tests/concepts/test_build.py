@@ -45,6 +45,8 @@ def test_each_heuristic_finds_its_mention(store, tmp_path):
     }
     quill = [(text, source) for title, text, _, source in found if title == "Ada Quill"]
     assert quill.count(("Quill", "person")) == 1  # Not Bob Quill.
+    # "Arms" is no plural of the arm, and only that page calls a delta a claim.
+    assert not {"arms", "claims"} & {text for _, text, _, _ in found}
     assert ("New York City", "surface") in quill
     assert ("York", "surface") not in quill
 

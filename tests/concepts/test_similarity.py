@@ -8,8 +8,8 @@ from spacy.tokens import DocBin
 
 from spacy_wsd import Concepts, WSDError
 from spacy_wsd.concepts.evaluation.similarity import evaluate_similarity
-from spacy_wsd.concepts.evaluation.task import global_scores, task_score
-from spacy_wsd.concepts.pairs import read_pairs
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +36,12 @@ def test_a_broader_concept_stands_in_for_a_sense_that_the_dump_lacks(concepts):
     assert concepts.similarity("commercial bank", "bank", method="explicit") == pytest.approx(1)
 
 
+def test_the_head_of_a_compound_stands_in_for_it(concepts):
+    assert concepts.candidates("glacier-fed rivers", method="explicit") == ["River"]
+    assert concepts.candidates("río de montaña", "es", "explicit") == ["River"]
+    assert concepts.candidates("Zentralbank", "de", "explicit") == ["Bank"]
+
+
 def test_only_blended_scores_unknown_words(concepts):
     assert concepts.similarity("smartphones", "river", method="embedded") == 0.5
     assert concepts.similarity("smartphones", "phone") > concepts.similarity("smartphones", "river")
@@ -43,7 +49,11 @@ def test_only_blended_scores_unknown_words(concepts):
 
 def test_a_score_does_not_depend_on_the_other_pairs(store):
     pairs = [("cup", "mug"), ("dog", "cat"), ("sea", "sun")]
-    assert Concepts(store).similarity(*pairs[1]) == list(Concepts(store).compare(pairs))[1].score
+    remembered = Concepts(store)._blender._embed._known
+    remembered.clear()
+    alone = Concepts(store).similarity(*pairs[1])
+    remembered.clear()
+    assert alone == list(Concepts(store).compare(pairs))[1].score
 
 
 @pytest.mark.parametrize("method", ["explicit", "embedded", "blended"])
@@ -63,30 +73,6 @@ def test_the_command_prints_a_line_for_each_pair(cli, store, concepts, tmp_path)
     assert (
         "Unknown languages" in cli("similarity", "--concepts", store, "a", "b", "--langs", "qq")[0]
     )
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "hot dog\tbun\ncup\tmug",
-        "\ufeffhot dog\tbun\t3.5\r\n\r\ncup\tmug\t4\r\n",
-        "My pairs\nWord 1;Word 2;Note\nhot dog;bun;x\n;;\ncup;mug;y\n",
-        'word1,word2\n"hot dog", bun\ncup,mug\n',
-        "id,word2,score,word1\n1,bun,3,hot dog\n2,mug,4,cup\n",
-    ],
-)
-def test_pairs_as_people_save_them(tmp_path, text):
-    (tmp_path / "p.csv").write_bytes(text.encode())
-    assert [row[:2] for row in read_pairs(tmp_path / "p.csv")] == [
-        ["hot dog", "bun"],
-        ["cup", "mug"],
-    ]
-
-
-def test_an_ambiguous_pair_is_named(tmp_path):
-    (tmp_path / "p.txt").write_text("cup mug\nhot dog bun\n")
-    with pytest.raises(WSDError, match=r"p\.txt, line 2"):
-        read_pairs(tmp_path / "p.txt")
 
 
 @pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin"])
@@ -122,13 +108,6 @@ def test_sew_embed_follows_the_sense_and_is_saved_with_the_pipeline(store, tmp_p
     stored = DocBin(docs=[spacy.load(tmp_path / "pipeline")(text)]).to_bytes()
     (again,) = DocBin().from_bytes(stored).get_docs(nlp.vocab)
     assert again[1]._.concept_vector == pytest.approx(lender)
-
-
-def test_the_tasks_rules():
-    assert task_score([1, 2, 3], [1, 2, 9]) == pytest.approx(2 * 0.9177 / 1.9177, abs=1e-4)
-    scores = dict(zip("abcde", [0.1, 0.2, 0.4, 0.6, 0.8], strict=True))
-    scores |= {f"a-{i}": i / 10 for i in range(10)}
-    assert global_scores(scores) == pytest.approx({"monolingual": 0.5, "cross-lingual": 0.65})
 
 
 def test_the_workflow_scores_every_system(store, tmp_path):

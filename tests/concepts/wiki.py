@@ -18,7 +18,9 @@ PAGES = {
     "Delta": "A '''delta''' is a plain where a [[river]] drops silt. The river has [[water]]."
     " All rivers slow down.",
     "Ada Quill": "'''Ada Quill''' is a writer of long novels. Quill lives in [[New York City]],"
-    " not in [[York]]. Bob Quill is another man. She likes New York City. [[Category:1950 births]]",
+    " not in [[York]]. Bob Quill is another man. She likes New York City."
+    " She has an [[arm]] and a [[Delta|claim]], and no arms or other claims."
+    " [[Category:1950 births]]",
     "Index": f"An '''index''' holds many things of all kinds. {FILLER}",
     "Banking": "#redirect [[Banks]]",
     "Banks": "#REDIRECT [[bank#History]]",

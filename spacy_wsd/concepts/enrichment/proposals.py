@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from ...files import atomic
 from ...layers.block import Array
+from ...lexicon.lexelts import make_lexelt
 from ...pretrained import shipped_inventory
 from ..settings import Settings
 from ..spelling import can_be_matched, name_hash
@@ -72,6 +73,16 @@ def _tables(settings: Settings) -> dict[str, str]:
     }
 
 
+def _own_lemmas(synset: int) -> Iterator[str]:
+    """Those whose first sense it is. "Organization" seldom means a constitution."""
+    inventory = shipped_inventory()
+    pos = inventory.synset_ids[synset].rsplit(".", 2)[1]
+    for lemma in inventory.lemmas(synset):
+        senses = inventory.candidates(make_lexelt(lemma, pos))
+        if senses and inventory.sense_synsets[senses[0]] == synset:
+            yield lemma
+
+
 def _from_wordnet(space: Workspace, synset_concepts: Array, lang: str) -> None:
     """The pages' neighbours there, and the lemmas of all concepts that can be proposed."""
     inventory, concepts = shipped_inventory(), synset_concepts.tolist()
@@ -79,7 +90,7 @@ def _from_wordnet(space: Workspace, synset_concepts: Array, lang: str) -> None:
     titled = numpy.flatnonzero(synset_concepts < space.count("titles")).tolist()
     edges = [(own, other) for own in paged for other in inventory.linked("related", own)]
     named = {*titled, *(other for _, other in edges)} if lang == "en" else ()
-    lemmas = [(i, lemma.replace("_", " ")) for i in named for lemma in inventory.lemmas(i)]
+    lemmas = [(i, lemma.replace("_", " ")) for i in named for lemma in _own_lemmas(i)]
 
     def table(pairs: list[tuple[int, object]], schema: pyarrow.Schema) -> Iterator[pyarrow.Table]:
         yield pyarrow.table([[concepts[i] for i, _ in pairs], [x for _, x in pairs]], schema=schema)

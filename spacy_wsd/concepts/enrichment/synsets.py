@@ -15,6 +15,9 @@ from ...pretrained import shipped_inventory
 from ..wikipedia.titles import split_title
 from ..workspace import Workspace
 
+_LEAST_COSINE = 0.5  # Between a page's lead and its synset's definition.
+_COSINE_WEIGHT = 10  # Against the logarithm of bert_wsd's probability.
+
 _CLAIMANTS = """
     SELECT concept, titles.title, coalesce(links, 0), coalesce(small_links, 0), small, capital
     FROM titles SEMI JOIN nouns USING (name)
@@ -77,12 +80,29 @@ def find_claimants(space: Workspace) -> dict[int, Claimant]:
     return claimants
 
 
-def choose_synset(claimant: Claimant) -> int | None:
-    synsets = list(claimant.synsets)
-    if claimant.has_page:
-        return synsets[numpy.argmax(claimant.probabilities or [1])]
+def _tag_count(title: str, synset: int) -> int:
+    inventory = shipped_inventory()
+    senses = inventory.candidates(make_lexelt(split_title(title)[0], "n"))
+    return sum(inventory.frequencies[i] for i in senses if inventory.sense_synsets[i] == synset)
+
+
+def _guess(claimant: Claimant) -> int | None:
+    """With no page to read: of the senses that are spelled as editors link it, the commonest."""
     proper = (claimant.small_share or 0) < 0.5
-    return min(synsets, key=lambda synset: claimant.synsets[synset] != proper)
+    spelled = [synset for synset, is_proper in claimant.synsets.items() if is_proper == proper]
+    first, *others = spelled or claimant.synsets
+    if others and _tag_count(claimant.title, first) <= _tag_count(claimant.title, others[0]):
+        return None
+    return first
+
+
+def choose_synset(claimant: Claimant) -> int | None:
+    """None when in doubt."""
+    if not claimant.has_page:
+        return _guess(claimant)
+    odds = numpy.log(numpy.maximum(claimant.probabilities or [1], 1e-3))
+    best = int(numpy.argmax(odds + _COSINE_WEIGHT * numpy.array(claimant.cosines)))
+    return list(claimant.synsets)[best] if claimant.cosines[best] >= _LEAST_COSINE else None
 
 
 def _is_person(synset: int) -> bool:

@@ -4,7 +4,6 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +13,10 @@ from ...evaluation.report import percent, write_results
 from ...layers.block import Array
 from ..similarity import Concepts
 from ..store.export import write_word2vec
+from ..store.index import INDEX
 from ..store.reader import CORPUS, Store
-from ..vectors.blend import Recipe
 from ..vectors.embeddings import from_concept_vectors, from_word_vectors
 from .task import SimilaritySet, global_scores, read_sets, task_score
-
-WITHOUT_WIKIPEDIA = replace(Recipe(), wikipedia=0.0, titles=0)
 
 
 def score_sets(
@@ -49,22 +46,21 @@ def _other_embeddings(
 
 
 def _systems(folder: Path, word_vectors: str) -> Iterator[tuple[str, Concepts, str]]:
-    from ..store.weights import write_embedded, write_pages
+    from ..store.weights import write_lengths, write_pages
 
     concepts, store = Concepts(folder), Store(folder)
     yield from ((method, concepts, method) for method in ("explicit", "embedded", "blended"))
     concepts._stand_ins = False
     for method in "explicit", "embedded":
         yield f"{method}, without stand-ins", concepts, method
-    concepts._blender.recipe = WITHOUT_WIKIPEDIA
-    yield "blended, without Wikipedia", concepts, "blended"
+    yield "blended, without a store", Concepts(), "blended"
     # A build with other embeddings would differ only in these vectors.
     with tempfile.TemporaryDirectory() as scratch:
         for name, vectors in _other_embeddings(store, word_vectors, Path(scratch)):
             copy = Path(scratch, name)
-            shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(CORPUS))
+            shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(CORPUS, INDEX))
             write_pages([vectors], copy)
-            write_embedded(copy)
+            write_lengths(copy)
             yield f"embedded, {name}", Concepts(copy), "embedded"
 
 

@@ -30,7 +30,6 @@ def _unit_vectors(weights: Rows, pages: Array, wanted: Array) -> Iterator[tuple[
 
 
 def write_index(weights: Rows, pages: Array, lengths: Array, folder: Path) -> None:
-    (folder / INDEX).unlink(missing_ok=True)
     count = int(numpy.count_nonzero(lengths))
     if count < LEAST_CONCEPTS:
         return

@@ -58,10 +58,15 @@ def write_pages(batches: Iterable[Array], folder: Path) -> int:
     return embedded
 
 
-def write_embedded(folder: Path) -> None:
+def write_lengths(folder: Path) -> None:
     """Equation 1 is a row of weights times the pages' vectors, so only its lengths are stored."""
     weights, pages = Rows.open(folder, "explicit"), open_array(folder / "pages.npy")
     with growing_array(folder / "lengths.npy", "float32") as append:
         for block in weights.blocks(len(pages)):
             append(numpy.linalg.norm(block @ pages, axis=1))
-    write_index(weights, pages, open_array(folder / "lengths.npy"), folder)
+
+
+def write_embedded(folder: Path) -> None:
+    write_lengths(folder)
+    pages, lengths = (open_array(folder / f"{name}.npy") for name in ("pages", "lengths"))
+    write_index(Rows.open(folder, "explicit"), pages, lengths, folder)

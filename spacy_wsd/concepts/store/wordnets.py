@@ -21,7 +21,7 @@ _ARCHIVES = ("omw-1.4", "extended_omw")
 Lemma = tuple[str, str, int, float]
 
 
-def open_wordnets() -> list[Path]:
+def open_wordnets(required: bool = False) -> list[Path]:
     """The folders of the two collections that NLTK distributes, fetched on first use."""
     folders = []
     for name in _ARCHIVES:
@@ -34,6 +34,8 @@ def open_wordnets() -> list[Path]:
         try:
             folders.append(fetch_source(f"{name}.zip", source, user_cache("wordnets")))
         except WSDError as error:
+            if required:
+                raise
             print(f"Warning: the store will lack the names of {name}. {error}", file=sys.stderr)
     return folders
 
