@@ -6,6 +6,7 @@ A profile has the form of `Surroundings.describe`, so it can be compared with a 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ import numpy
 import spacy
 from spacy.language import Language
 from spacy.util import minibatch
+from srsly.msgpack import Packer
 from tqdm import tqdm
 
 from ..files import digest
@@ -90,7 +92,9 @@ class Use(NamedTuple):
 
 def text_keys(texts: Sequence[object]) -> Array:
     """A number for each text, by which stored vectors are found again."""
-    return numpy.array([int(digest(_VERSION, text)[:15], 16) for text in texts], "int64")
+    pack = Packer(use_bin_type=True).pack  # `digest` makes a new one each time, in a millisecond.
+    hashes = (sha256(pack((_VERSION, text))).hexdigest() for text in texts)
+    return numpy.array([int(hashed[:15], 16) for hashed in hashes], "int64")
 
 
 def centred(described: Array, common_topic: Array) -> Array:

@@ -27,7 +27,8 @@ _IRREGULAR_FORMS = {"v": {"gaslit": ["gaslight"], "jailbroke": ["jailbreak"]}}
 
 def _read_oewn() -> tuple[list[SenseRow], list[SynsetRow], list[tuple[str, str]]]:
     """The senses, the new synsets, and the new lemmas of WordNet's."""
-    senses, lemmas, described = [], {}, {}
+    senses, described = [], {}
+    lemmas: dict[str, list[str]] = {}
     for _, row in read_table(OEWN_FILE, OEWN_COLUMNS):
         senses.append(SenseRow(row["id"], make_lexelt(row["lemma"], row["pos"]), row["synset"]))
         lemmas.setdefault(row["synset"], []).append(row["lemma"])
