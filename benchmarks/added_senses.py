@@ -34,9 +34,10 @@ IMPORTANCE = {GLOSSARIES: 1.0, HIDDEN: 0.5, MODERN_USES: 1.0, OLD_TEXT: 2.0}
 def fit(trials: Sequence[Trial]) -> dict[str, float]:
     """The weights under which the right answers are likeliest."""
     trials = [trial for trial in trials if trial.entrants and trial.gold.any()]
-    features = numpy.concatenate([trial.entrants.features for trial in trials])
+    contests = [trial.entrants for trial in trials if trial.entrants]
+    features = numpy.concatenate([entrants.features for entrants in contests])
     lengths = numpy.array([len(trial.gold) for trial in trials])
-    gold = numpy.concatenate([trial.gold[trial.entrants.heirs] for trial in trials])
+    gold = numpy.concatenate([t.gold[e.heirs] for t, e in zip(trials, contests, strict=True)])
     importance = numpy.repeat([IMPORTANCE[trial.kind] for trial in trials], lengths)
     # Hidden senses get a bias of their own, which is not kept.
     hidden = numpy.repeat([trial.kind == HIDDEN for trial in trials], lengths)
@@ -67,11 +68,11 @@ def held_out(trials: Sequence[Trial]) -> Iterator[tuple[Trial, numpy.ndarray | N
             yield trial, contest.predict(trial.entrants) if trial.entrants else None
 
 
-def summarize(outcomes: Sequence[tuple[Trial, numpy.ndarray | None]]) -> dict[str, float]:
+def summarize(outcomes: Sequence[tuple[Trial, numpy.ndarray | None]]) -> dict[str, float | None]:
     own, others, odds = [], [], []
     for trial, probabilities in outcomes:
         right, added = trial.right, trial.added
-        if probabilities is not None:
+        if trial.entrants and probabilities is not None:
             best = probabilities.argmax()
             right, added = trial.gold[best], trial.entrants.added[best]
             odds.append((probabilities[trial.entrants.added].sum(), trial.is_own))
@@ -79,8 +80,8 @@ def summarize(outcomes: Sequence[tuple[Trial, numpy.ndarray | None]]) -> dict[st
             own.append(right)
         else:
             others.append(added)
-    summary = {"own_uses": len(own), "won": percent(numpy.mean(own)) if own else None}
-    summary |= {"other_uses": len(others), "taken": percent(numpy.mean(others))}
+    summary = {"own_uses": len(own), "won": percent(sum(own) / len(own)) if own else None}
+    summary |= {"other_uses": len(others), "taken": percent(sum(others) / len(others))}
     claimed, truth = numpy.array(odds).T
     gaps = numpy.bincount(numpy.minimum(claimed * 10, 9).astype(int), claimed - truth)
     return summary | {"calibration_error": percent(abs(gaps).sum() / len(odds))}

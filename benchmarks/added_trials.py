@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 from spacy_wsd.cache import cached
 from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.corpora.marking import gold_targets
-from spacy_wsd.layers.contest import ROLE, Entrants
+from spacy_wsd.layers.contest import ROLE, Contest, Entrants
 from spacy_wsd.lexicon.inventory import Inventory
 from spacy_wsd.pipeline.loading import find_component, load_pipeline
 from spacy_wsd.pipeline.user_senses import with_glossary, with_inventory, with_senses
@@ -45,9 +45,11 @@ def _contests(
 ) -> Iterator[tuple[int, Target, Entrants | None]]:
     component = find_component(nlp)
     bundle = component.bundle
+    contest = bundle.blocks[ROLE]
+    assert isinstance(contest, Contest)
     for scored in component.model.read(docs, marked):
         scores, lengths = scored.scores / bundle.temperature, scored.choices.lengths
-        found = bundle.blocks[ROLE].entrants(docs[scored.doc], scored, scores)
+        found = contest.entrants(docs[scored.doc], scored, scores)
         places = dict(zip(lengths.cumsum().tolist(), scored.places, strict=True))
         by_place = {places[entrants.candidates.stop]: entrants for entrants in found}
         for place, target in enumerate(scored.targets):
@@ -73,7 +75,7 @@ def written_trials(kind: str, nlp: Language, path: Path) -> Iterator[Trial]:
     """In raw text, so a use whose word is missed, or gets another part of speech, is lost."""
     uses = [row for _, row in read_table(path, Columns(("sentence", "word", "sense"), (), {}))]
     docs = [nlp.make_doc(use["sentence"]) for use in uses]
-    found = {}
+    found: dict[int, tuple[str, Entrants | None]] = {}
     for i, target, entrants in _contests(nlp, docs):
         first = uses[i]["word"].replace("-", " ").split()[0]
         if first in (docs[i][j].text for j in target.tokens):
@@ -139,8 +141,9 @@ def _collect(model: str, kind: str) -> Iterator[Trial]:
 
 
 def _write(model: str, kind: str, path: Path) -> None:
-    trials = _collect(model, kind)
-    srsly.write_msgpack(path, [t._replace(entrants=t.entrants and t.entrants[1:]) for t in trials])
+    """The entrants' slice has no use here, and msgpack has no form for it."""
+    rows = [(*t[:3], t.entrants and t.entrants[1:], *t[4:]) for t in _collect(model, kind)]
+    srsly.write_msgpack(path, rows)
 
 
 def trials_of(model: str) -> list[Trial]:
@@ -151,6 +154,6 @@ def trials_of(model: str) -> list[Trial]:
         for trial in map(
             Trial._make, cached(path, partial(_write, model, kind), srsly.read_msgpack)
         ):
-            entrants = trial.entrants and Entrants(slice(0), *trial.entrants)
+            entrants = trial.entrants and Entrants._make([slice(0), *trial.entrants])
             trials.append(trial._replace(entrants=entrants))
     return trials

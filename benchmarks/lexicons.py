@@ -57,7 +57,8 @@ def right_senses(targets: Sequence[Target], lexicon: str) -> dict[str, set[str]]
     wordnet, ids = open_lexicon(lexicon), {}
     for key in {key for target in targets for key in target.senses}:
         with suppress(WSDError):
-            ids[key] = to_wn(key, wordnet).id
+            if sense := to_wn(key, wordnet):
+                ids[key] = sense.id
     right = {target.id: {ids[key] for key in target.senses if key in ids} for target in targets}
     return {target: senses for target, senses in right.items() if senses}
 
