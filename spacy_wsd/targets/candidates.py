@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..lexicon.inventory import ADDED, Inventory
+from ..lexicon.inventory import Inventory
 from ..lexicon.lexelts import split_lexelt
 from ..lexicon.morphology import Morphology
 from ..lexicon.spelling import lookup_form, plain
@@ -120,7 +120,7 @@ class CandidateFinder:
         inventory, capitals = self._inventory, split_lexelt(lexelt)[0].upper()
         senses = inventory.candidates(lexelt)
         # A glossary may well spell an acronym in lower case.
-        is_new = all(inventory.frequencies[i] == ADDED for i in senses)
+        is_new = all(inventory.frequencies[i] < 0 for i in senses)
         return is_new or any(
             capitals in inventory.lemmas(inventory.sense_synsets[i]) for i in senses
         )

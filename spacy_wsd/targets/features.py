@@ -180,7 +180,8 @@ class OptionFinder:
             "lower" if lemma in names else "upper" if lemma.upper() in names else "title"
             for names in map(inventory.lemmas, synsets)
         ]
-        return _Facts(synsets, spellings, sum(n for n in counts if n > 0), ADDED in counts)
+        is_added = ADDED in counts or max(counts) < 0  # Or else it is new in the modern lexicon.
+        return _Facts(synsets, spellings, sum(n for n in counts if n > 0), is_added)
 
     def _describe_word(self, text: str, candidates: tuple[Candidate, ...]) -> bytes:
         form, case = lookup_form(text), _case(text)
@@ -241,7 +242,7 @@ class OptionFinder:
                 bucket = _hash(inventory.sense_ids[sense]) % _ADJECTIVE_BUCKETS
                 kind = 2 * len(SUPERSENSES) + bucket
             output = TARGET_OUTPUTS + kind
-            rows.append(_sense_row(output, spelling, inventory.frequencies[sense] == ADDED))
+            rows.append(_sense_row(output, spelling, inventory.frequencies[sense] < 0))
         return b"".join(rows)
 
 

@@ -63,6 +63,14 @@ def test_new_and_old_uses_are_told_apart(modern):
     assert sense_of(modern, "A dark cloud brought rain.", "cloud") == "cloud%1:17:00::"
 
 
+def test_a_new_compound_is_one_target(modern):
+    doc = modern("Fake news spreads fast on social media.")
+    assert [doc[i : i + 2]._.sense.partition(".")[0] for i in (0, 5)] == [
+        "fake_news",
+        "social_media",
+    ]
+
+
 def test_a_modern_doc_is_read_in_another_process(modern, tmp_path):
     doc = modern("She installed the app on her tablet.")
     assert [span.text for span in kinds_of(doc, "computer.n.01")] == ["tablet"]
