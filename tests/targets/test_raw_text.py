@@ -34,7 +34,7 @@ def test_a_word_gets_its_sense(en, text, expected):
         "Follow the [trail](https://a.org/^map/lake) uphill.",
         "Then run `^touch` on it.",
         "Do this:\n```\n^cat notes\n```",
-        "We rewrote both ^CLIs.",
+        "We rewrote both ^SDKs.",
     ],
 )
 def test_what_is_no_word_gets_none(en, text):
