@@ -106,8 +106,8 @@ def test_the_weights_fit_their_budget():
     def megabytes(*patterns):
         return sum(path.stat().st_size for p in patterns for path in FOLDER.glob(p)) / 1e6
 
-    assert 1 < megabytes("*.inventory", "en/*") <= 30
-    assert megabytes("*.inventory", "en/*", "en-fast/*") <= 45
+    assert 1 < megabytes("*.inventory", "*.table", "en/*") <= 30
+    assert megabytes("*.inventory", "*.table", "en/*", "en-fast/*", "modern/*") <= 45
 
 
 @pytest.mark.parametrize(

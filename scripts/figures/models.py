@@ -99,7 +99,6 @@ def peak() -> str:
 
 def tables() -> dict[str, str]:
     scale = ([name, *row.values()] for name, row in results("scale").items())
-    added = ([name, *row.values()] for name, row in results("added-senses").items())
     precision = (
         [name, *(results(file)["subsets"]["all"][key] for key in ("marked", "raw"))]
         for name, file in (("int8", "en"), ("float32", "en-float32"))
@@ -115,7 +114,6 @@ def tables() -> dict[str, str]:
         "confidence": confidence(),
         "ablation": ablation("en"),
         "ablation-fast": ablation("en-fast"),
-        "added": table(["The sense is", "Its targets", "Right", "Rivals' targets", "Right"], added),
         "speed": speed(),
         "peak": peak(),
         "precision": table(["`en` on ALL", "Marked", "Raw text"], precision),
