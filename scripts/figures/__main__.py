@@ -9,10 +9,11 @@ from pathlib import Path
 import concepts
 import models
 import paper
+import senses
 
 from spacy_wsd.files import atomic
 
-made = models.tables() | paper.tables() | concepts.tables()
+made = models.tables() | paper.tables() | concepts.tables() | senses.tables()
 for page in Path("README.md"), *Path("docs").glob("*.md"):
     text = re.sub(
         r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)",
