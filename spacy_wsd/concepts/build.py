@@ -132,7 +132,7 @@ class Build:
             total = space.count("pages") if every_page else len(options)
             rows = space.rows("SELECT page, title, lead FROM pages ORDER BY page")
             wanted = (row for row in rows if every_page or row[0] in options)
-            leads = (Lead(*row, options.get(row[0], [])) for row in wanted)
+            leads = (Lead(page, title, lead, options.get(page, [])) for page, title, lead in wanted)
             yield from minibatch(tqdm(leads, "Reading leads", total, unit="page"), _SHARD_LEADS)
 
         return self._run_pass(task, shards(), self._stage("leads", repr(task), every_page))

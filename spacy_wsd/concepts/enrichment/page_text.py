@@ -26,7 +26,6 @@ _WORD = numpy.dtype(
         ("is_name", bool),
         ("can_be_matched", bool),
         ("ends_sentence", bool),
-        ("is_hyphen", bool),
     ]
 )
 
@@ -87,7 +86,6 @@ class PageReader:
             word[0].isupper() and lower not in self._stop_words,
             can_be_matched(word, self._lang),
             word in ".!?\n",
-            word == "-",
         )
 
     def _look_up(self, tokens: list[str]) -> Array:

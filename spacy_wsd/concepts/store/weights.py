@@ -37,8 +37,8 @@ def write_weights(space: Workspace, concepts: int, least: float, folder: Path) -
     population = space.count("annotations")
 
     def entries() -> Iterator[tuple[Array, Array, Array]]:
-        for concept, page, *counts in space.arrays(_MARGINS):
-            weights = lexical_specificity(*counts, population=population)
+        for concept, page, f, successes, draws in space.arrays(_MARGINS):
+            weights = lexical_specificity(f, successes, draws, population)
             kept = (weights >= least) & (weights.astype("float32") > 0)
             yield concept[kept], page[kept], weights[kept]
 

@@ -47,7 +47,7 @@ def from_word_vectors(source: str) -> EmbedTitles:
             f"Cannot find {source!r}. Name a word2vec file or a spaCy pipeline with vectors."
         )
 
-    def known(word: str) -> list[Array]:
+    def known(word: str) -> list[Any]:
         return [get(form) for form in (word, word.lower()) if has(form)][:1]
 
     def embed(titles: Sequence[str]) -> Array:
