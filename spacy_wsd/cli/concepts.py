@@ -15,6 +15,7 @@ from ..concepts.store.reader import Store
 from ..concepts.store.wordnets import open_wordnets, wordnet_files
 from ..encoding.runtimes import thread_count
 from ..errors import WSDError
+from ..files import protect_inputs
 from ..jobs.engines import Task, on_processes, on_ray
 from .common import ModelOption, RayAddressOption, RayOption
 
@@ -121,6 +122,8 @@ def export(
     store = Store(concepts)
     if any(path.resolve().is_relative_to(concepts.resolve()) for path in (vectors, corpus) if path):
         raise WSDError(f"A new build replaces all that is in {concepts}. Export to another place.")
+    for output in vectors, corpus:
+        protect_inputs(output, [concepts])
     if vectors and corpus and vectors.resolve().is_relative_to(corpus.resolve()):
         raise WSDError(f"The corpus would replace {vectors}. Give each output a place of its own.")
     if corpus and store.description["format_version"] > 1:

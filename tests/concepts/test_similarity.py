@@ -117,6 +117,6 @@ def test_the_workflow_scores_every_system(store, tmp_path):
     (tmp_path / "words.txt").write_text("2 2\nriver 1 0\nloan 0 1\n")
     evaluate_similarity(store, tmp_path, tmp_path / "out.json", str(tmp_path / "words.txt"))
     results = srsly.read_json(tmp_path / "out.json")
-    assert len(results) == 8
+    assert len(results) == 7
     assert all(row["scores"]["monolingual"] > 0.9 for row in results.values())
     assert [results[name]["coverage"]["en"] for name in ("explicit", "blended")] == [66.7, 100]

@@ -1,4 +1,4 @@
-"""A store's scores on SemEval-2017 Task 2, by each method and each of the paper's embeddings."""
+"""A store's scores on SemEval-2017 Task 2, by each method, and with word vectors."""
 
 import shutil
 import sys
@@ -10,12 +10,10 @@ from typing import Any
 from spacy.util import is_package
 
 from ...evaluation.report import percent, write_results
-from ...layers.block import Array
 from ..similarity import Concepts
-from ..store.export import write_word2vec
 from ..store.index import INDEX
 from ..store.reader import CORPUS, Store
-from ..vectors.embeddings import from_concept_vectors, from_word_vectors
+from ..vectors.embeddings import from_word_vectors
 from .task import SimilaritySet, global_scores, read_sets, task_score
 
 
@@ -31,20 +29,6 @@ def score_sets(
     return {"scores": scores, "coverage": coverage}
 
 
-def _other_embeddings(
-    store: Store, word_vectors: str, scratch: Path
-) -> Iterator[tuple[str, Array]]:
-    titles = [store.concept(page).name for page in range(len(store.pages))]
-    path = scratch / "leads.bin"
-    leads = zip(titles, store.pages, strict=True)
-    write_word2vec(leads, len(titles), store.pages.shape[1], path)
-    yield "concept vectors", from_concept_vectors(path)(titles)
-    if is_package(word_vectors) or Path(word_vectors).exists():
-        yield "word vectors", from_word_vectors(word_vectors)(titles)
-    else:
-        print(f"Warning: {word_vectors} is not installed, so its row is left out.", file=sys.stderr)
-
-
 def _systems(folder: Path, word_vectors: str) -> Iterator[tuple[str, Concepts, str]]:
     from ..store.weights import write_lengths, write_pages
 
@@ -54,14 +38,17 @@ def _systems(folder: Path, word_vectors: str) -> Iterator[tuple[str, Concepts, s
     for method in "explicit", "embedded":
         yield f"{method}, without stand-ins", concepts, method
     yield "blended, without a store", Concepts(), "blended"
-    # A build with other embeddings would differ only in these vectors.
+    if not (is_package(word_vectors) or Path(word_vectors).exists()):
+        print(f"Warning: {word_vectors} is not installed, so its row is left out.", file=sys.stderr)
+        return
+    # A build with word vectors would differ only in the pages' vectors.
+    titles = [store.concept(page).name for page in range(len(store.pages))]
     with tempfile.TemporaryDirectory() as scratch:
-        for name, vectors in _other_embeddings(store, word_vectors, Path(scratch)):
-            copy = Path(scratch, name)
-            shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(CORPUS, INDEX))
-            write_pages([vectors], copy)
-            write_lengths(copy)
-            yield f"embedded, {name}", Concepts(copy), "embedded"
+        copy = Path(scratch, "store")
+        shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(CORPUS, INDEX))
+        write_pages([from_word_vectors(word_vectors)(titles)], copy)
+        write_lengths(copy)
+        yield "embedded, word vectors", Concepts(copy), "embedded"
 
 
 def evaluate_similarity(
