@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from lemminflect import getAllInflections
+from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
 
 from spacy_wsd.corpora.documents import blank
 from spacy_wsd.lexicon.lexelts import split_lexelt
@@ -53,7 +54,7 @@ def main() -> None:
     for lexelt in inventory.lexelts:
         for kind, text in forms(lexelt):
             texts = text.split()
-            if not all(word.isalpha() for word in texts) or texts[0] in nlp.tokenizer.rules:
+            if not all(word.isalpha() for word in texts) or texts[0] in TOKENIZER_EXCEPTIONS:
                 doc = nlp.make_doc(text)
                 texts = finder.words(Reading(doc), 0, len(doc)).texts
             totals[kind] += 1

@@ -6,10 +6,11 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+import numpy
 from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc
 
-from ..lexicon.languages import LanguageRules, rules_for
+from ..lexicon.languages import rules_for
 from ..lexicon.spelling import plain
 from .markup import BREAK, HIDDEN, OPAQUE, STOP, mask_markup
 
@@ -36,13 +37,14 @@ class _Token(NamedTuple):
 
 
 @lru_cache(maxsize=20_000)
-def _read_token(seen: str, prose: str, rules: LanguageRules) -> _Token:
+def _read_token(seen: str, prose: str, lang: str) -> _Token:
     """Tell a token's word from what is glued to it. Of several, it is the first with content."""
     separator = _AFTER_MARKUP if HIDDEN in seen or _BREAKS.search(seen) else _SEPARATOR
     seen, prose = seen.replace(HIDDEN, ""), prose.replace(HIDDEN, "")
     chunks = [chunk for chunk in separator.split(prose) if _HAS_A_WORD.search(chunk)]
     if chunks:
-        word = next((c for c in chunks if c.lower() not in rules.function_words), chunks[0])
+        function_words = rules_for(lang).function_words
+        word = next((c for c in chunks if c.lower() not in function_words), chunks[0])
     else:
         word = next((chunk.strip() for chunk in _BREAKS.split(prose) if plain(chunk).strip()), "")
     start = prose.find(word)
@@ -66,7 +68,7 @@ class Reading:
     def __init__(self, doc: Doc):
         self.rules = rules_for(doc.lang_)
         strings = doc.vocab.strings
-        orths, spaces = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T.tolist()
+        orths, spaces = numpy.asarray(doc.to_array([ORTH, SPACY])).reshape(-1, 2).T.tolist()
         self.tokens: list[str] = [strings[orth] for orth in orths]
         self.spaces: list[int] = spaces
         self.texts, self.words = self.tokens.copy(), self.tokens.copy()
@@ -77,11 +79,11 @@ class Reading:
         self.styles = [PROSE] * len(doc)
         self.openers: set[int] = set()
         self._sentence_starts: set[int] = set()
-        self._read_tokens()
+        self._read_tokens(doc.lang_)
         self._join_words()
         self._read_capitals()
 
-    def _read_tokens(self) -> None:
+    def _read_tokens(self, lang: str) -> None:
         spaced = [text + " " * space for text, space in zip(self.tokens, self.spaces, strict=True)]
         seen, prose = mask_markup("".join(spaced))
         starts = accumulate(map(len, spaced), initial=0)
@@ -89,7 +91,7 @@ class Reading:
             if token.isalpha() and prose.startswith(token, start):
                 continue
             own = slice(start, start + len(token))
-            before, text, after, word = _read_token(seen[own], prose[own], self.rules)
+            before, text, after, word = _read_token(seen[own], prose[own], lang)
             self.texts[i], self.words[i] = text, word
             if before or after:
                 self.frames[i] = before.translate(_AS_READ), after.translate(_AS_READ)

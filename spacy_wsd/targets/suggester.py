@@ -210,7 +210,7 @@ def _question_about(
     return Words(reading, [typed], [tokens[0]]), Question(0, found, False)
 
 
-def _forward(model: Suggester, options: Options, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Any, options: Options, is_train: bool) -> tuple[Array, Callable]:
     rows = options.rows
     used, places = numpy.unique([options.firsts, options.lasts], return_inverse=True)
     first, last = (places[0], rows[:, FIRST]), (places[1], rows[:, LAST])

@@ -33,7 +33,7 @@ def labels(sentences, inventory):
     ],
 )
 def test_rewritten_words_keep_their_labels(reference, inventory, rewrite, text):
-    sentence = rewrite(labelled_sentences(reference[:])[3], Random(1))
+    sentence = rewrite(labelled_sentences(reference)[3], Random(1))
     rewritten, found = labels([sentence], inventory)
     found = {word.lower(): label for word, label in found.items() if label != OTHER}
     assert (rewritten, found) == (text, {"bank": NAME, "good": "good.a", "hot": "hot_dog.n"})

@@ -21,7 +21,7 @@ from ...targets.candidates import CandidateFinder
 from ...targets.target import SENSES_KEY
 from . import rewriting
 from .labels import Sentence, labelled_sentences
-from .rewriting import AS_QUERY, AS_SENTENCE, noun_phrases, pick
+from .rewriting import AS_QUERY, AS_SENTENCE, Rewrite, noun_phrases, pick
 from .tagged import Labeller
 from .written import read_written
 
@@ -32,7 +32,12 @@ _ARTICLES = 600
 _EXAMPLES = {"expressions": 1500, "words": 3000}
 _SHORT = 14  # Words in a sentence that could be a headline or a message.
 _CASUAL = {rewriting.lower_case: 5, rewriting.chat: 3, rewriting.marked_up: 2}
-_BRIEF = {rewriting.headline: 5, rewriting.lower_case: 3, rewriting.chat: 2, rewriting.shouted: 1}
+_BRIEF: dict[Rewrite, int] = {
+    rewriting.headline: 5,
+    rewriting.lower_case: 3,
+    rewriting.chat: 2,
+    rewriting.shouted: 1,
+}
 
 
 def _short_texts(sentences: Sequence[Sentence], count: int, random: Random) -> Iterator[Text]:
@@ -51,7 +56,7 @@ def _casual(text: Text, random: Random) -> Text:
 
 
 def rewritten_semcor(docs: Sequence[Doc], random: Random) -> Iterator[Text]:
-    texts = [labelled_sentences(doc[:]) for doc in docs]
+    texts = [labelled_sentences(doc) for doc in docs]
     for text in texts[::8]:
         for start in range(0, len(text), 4):
             yield _casual(text[start : start + 4], random)

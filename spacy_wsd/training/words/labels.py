@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from spacy.tokens import Span
+from spacy.tokens import Doc
 
 from ...corpora.documents import Word
 from ...lexicon.inventory import Inventory
@@ -22,9 +22,8 @@ def is_proper(inventory: Inventory, sense: int) -> bool:
     return lemma not in inventory.lemmas(inventory.sense_synsets[sense])
 
 
-def labelled_sentences(text: Span) -> list[Sentence]:
-    """The sentences of part of a reference Doc, with its gold senses and non-targets."""
-    doc = text.doc
+def labelled_sentences(doc: Doc) -> list[Sentence]:
+    """The sentences of a reference Doc, with its gold senses and non-targets."""
     starts: dict[int, tuple[int, Word]] = {}
     for span in doc.spans.get(NON_TARGETS_KEY, ()):
         starts[span.start] = span.end, Word(span.text, non_target=span.label_)
@@ -32,7 +31,7 @@ def labelled_sentences(text: Span) -> list[Sentence]:
         for start, end in target.parts:
             starts[start] = end, Word(doc[start:end].text, target.id, target.lexelt, target.senses)
     sentences = []
-    for sentence in text.sents:
+    for sentence in doc.sents:
         words, i = [], sentence.start
         while i < sentence.end:
             end, word = starts.get(i) or (i + 1, Word(doc[i].text))

@@ -31,7 +31,8 @@ class Labeller:
     def _sentence(self, sentence: Span) -> Sentence:
         found = self._find([token.text for token in sentence])
         entities = {entity.start: entity for entity in sentence.ents}
-        words, i, doubtful = [], 0, set()
+        doubtful: set[int] = set()
+        words, i = [], 0
         while i < len(sentence):
             token = sentence[i]
             length, word = self._name(entities.get(token.i), found[i]) or self._compound(
