@@ -101,7 +101,7 @@ def test_from_examples_to_a_wheel(cli, tiny_bert, tmp_path):
     (sense,) = json.loads(cli(*annotate, "jsonl")[1])["senses"]
     assert (sense["start"], sense["end"], sense["sense"]) == (4, 8, "2")
     assert re.search(r"^2\tbank\t.*Sense=2\|", cli(*annotate, "conllu")[1], re.MULTILINE)
-    assert '>bank<span class="label">2</span>' in cli(*annotate, "html")[1]
+    assert '>bank<span class="label">2 · ' in cli(*annotate, "html")[1]
 
     (tmp_path / "new.csv").write_text(f"{HEADER}{texts[1]},4,8,1\n")
     output = cli("evaluate", tmp_path / "new.csv", "--errors", "--model", out / "model")[1]
