@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 
+# Compiling all that pip installs takes minutes, so Python does it as it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test quick lint
 
 demo: .venv/installed
@@ -10,7 +13,6 @@ demo: .venv/installed
 test quick: export SPACY_WSD_CACHE = $(CURDIR)/.venv/cache
 
 test: .venv/installed
-	$(BIN)/python -m compileall -q spacy_wsd
 	$(PYTEST)
 
 quick: .venv/installed
@@ -23,5 +25,5 @@ lint: .venv/installed
 
 .venv/installed: requirements.txt setup.cfg
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -r requirements.txt -e .
+	$(BIN)/pip install -q --no-compile -r requirements.txt -e .
 	touch $@

@@ -151,6 +151,7 @@ commands:
         python -m spacy_wsd.workflow evaluate-similarity training/concepts assets/similarity
         results/similarity.json --word-vectors "${vars.word_vectors}"
       - python -m spacy_wsd.workflow evaluate-heuristics training/concepts results/heuristics.json
+      - python benchmarks/concept_labels.py training/concepts
 
   - name: tables
     help: Make the manual's tables and plots from results/.

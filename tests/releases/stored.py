@@ -1,4 +1,4 @@
-"""What the stored fixtures in the working directory hold, read through the public API alone."""
+"""What the fixtures in the working directory hold, and what their writers share."""
 
 from pathlib import Path
 
@@ -65,3 +65,20 @@ def store_values(concepts):
         "similarity": concepts.similarity("loan", "banco", "en-es", "explicit"),
         "neighbours": [name for name, _ in concepts.neighbours("River", 3, "embedded")],
     }
+
+
+def part_of(whole):
+    """The synsets that the miniature Wikipedia needs."""
+    words = "bank loan river water money delta dog mortgage".split()
+    named = [whole.sense_synsets[i] for word in words for i in whole.candidates(f"{word}.n")]
+    rows = [whole.synset_row(i) for i in sorted({j for i in named for j in whole.above(i)})]
+    kept = {row.id for row in rows}
+    rows = [row._replace(related=[i for i in row.related if i in kept]) for row in rows]
+    senses = [sense for sense in whole.sense_rows() if sense.synset in kept]
+    return Inventory.from_rows(whole.name, rows, senses, {})
+
+
+def name_encoder_relatively(description):
+    """A store names a local encoder by its absolute path, which a fixture cannot keep."""
+    text = description.read_text().replace("\\/", "/")
+    description.write_text(text.replace(f"{Path.cwd()}/", ""))

@@ -19,7 +19,7 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 from spacy.util import fix_random_seed
 
-from spacy_wsd import Concepts, Inventory, pretrained
+from spacy_wsd import Concepts, pretrained
 from spacy_wsd.concepts.build import Build, Inputs
 from spacy_wsd.concepts.settings import Settings
 from spacy_wsd.corpora.marking import bare_copy
@@ -75,23 +75,13 @@ def write_models(scratch):
 
 def write_store(scratch):
     """Over the part of WordNet that the miniature Wikipedia needs, which keeps it small."""
-    whole = pretrained.shipped_inventory()
-    words = "bank loan river water money delta dog mortgage".split()
-    named = [whole.sense_synsets[i] for word in words for i in whole.candidates(f"{word}.n")]
-    rows = [whole.synset_row(i) for i in sorted({j for i in named for j in whole.above(i)})]
-    kept = {row.id for row in rows}
-    rows = [row._replace(related=[i for i in row.related if i in kept]) for row in rows]
-    senses = [sense for sense in whole.sense_rows() if sense.synset in kept]
-    (scratch / "part").write_bytes(Inventory.from_rows(whole.name, rows, senses, {}).to_bytes())
+    (scratch / "part").write_bytes(stored.part_of(pretrained.shipped_inventory()).to_bytes())
     shipped, pretrained.INVENTORY_FILE = pretrained.INVENTORY_FILE, scratch / "part"
     pretrained.shipped_inventory.cache_clear()
     (scratch / "mini.xml").write_text(wiki.dump(), encoding="utf-8")
     inputs = Inputs(scratch / "mini.xml", encoder="encoder", model="pipeline")
     Build(inputs, Settings(min_specificity=0.5), Path("store"), wiki.in_this_process).run()
-    description = Path("store/concepts.json")  # It names the encoder by an absolute path.
-    description.write_text(
-        description.read_text().replace("\\/", "/").replace(f"{Path.cwd()}/", "")
-    )
+    stored.name_encoder_relatively(Path("store/concepts.json"))
     pretrained.INVENTORY_FILE = shipped
     pretrained.shipped_inventory.cache_clear()
 

@@ -1,4 +1,4 @@
-"""The two promises to users of commit 7510a45: their files open, and their programs run."""
+"""The two promises to the users of each release: their files open, and their programs run."""
 
 import os
 import shutil
@@ -68,6 +68,16 @@ def test_senses_and_concepts_on_a_doc(expected, name):
 
 @pytest.mark.slow
 def test_a_store_of_concepts(expected):
+    found = stored.store_values(Concepts("store"))
+    assert found == {name: pytest.approx(x, abs=1e-5) for name, x in expected["store"].items()}
+
+
+@pytest.mark.slow
+def test_version_2_of_weights_and_of_a_store(tmp_path, monkeypatch):
+    shutil.unpack_archive(HERE / "v2.tar.xz", tmp_path, filter="data")
+    monkeypatch.chdir(tmp_path)
+    expected = srsly.read_json("expected.json")
+    assert_same_answers(stored.model_answers("pipeline"), expected["pipeline"])
     found = stored.store_values(Concepts("store"))
     assert found == {name: pytest.approx(x, abs=1e-5) for name, x in expected["store"].items()}
 
