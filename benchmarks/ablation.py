@@ -55,7 +55,7 @@ def teach(examples: Sequence[Example], share: float) -> None:
             for sense, weight in weights.items():
                 for start, end in target.parts:
                     spans.append(
-                        Span(reference, start, end, sense, target.lexelt, span_id=target.id)
+                        Span(reference, start, end, sense, kb_id=target.lexelt, span_id=target.id)
                     )
                     scores.append(min(weight, 1))
         attrs = reference.spans[SENSES_KEY].attrs | {"scores": scores}

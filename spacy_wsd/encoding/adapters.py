@@ -40,7 +40,8 @@ class Adapters(Block):
 
     def load_state(self, state: dict[str, Array]) -> None:
         for name, array in state.items():
-            self.set_param(name, self.ops.asarray(array.astype("float32")))
+            values: Any = array.astype("float32")
+            self.set_param(name, values)
 
     def factors(self) -> Factors:
         """The parameters, with the scale folded in."""

@@ -52,8 +52,9 @@ class LexeltSoftmax(Head):
         steps[rows] += 1
         mean, square = first[rows], second[rows]
         move = numpy.zeros_like(mean)
-        flat: Any = (array.ravel() for array in (move, gradient, mean, square))
-        self.ops.adam(*flat, b1, b2, optimizer.eps, optimizer.learn_rate)
+        ops: Any = self.ops  # thinc's array types are not NumPy's.
+        flat = (array.ravel() for array in (move, gradient, mean, square))
+        ops.adam(*flat, b1, b2, optimizer.eps, optimizer.learn_rate)
         first[rows], second[rows] = mean, square
         move *= numpy.sqrt(1 - b2 ** steps[rows]) / (1 - b1 ** steps[rows])
         weights[rows] += move

@@ -132,7 +132,7 @@ class BertWSD(TrainablePipe):
         self.model.use(bundle, self.frozen, self.tunes)
         self.has_bundle = True
         remember(self.vocab, self.cfg["spans_key"], bundle.inventory)
-        vars(self).pop("pretrained_bundle", None)  # Training may change it from here on.
+        self.__dict__.pop("pretrained_bundle", None)  # Training may change it from here on.
 
     @property
     def inventory(self) -> Inventory:

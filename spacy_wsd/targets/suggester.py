@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy
-from thinc.api import Dropout, Linear, Model, Relu, chain
+from thinc.api import Dropout, Linear, Relu, chain
 
 from ..encoding.passage import Passage
 from ..errors import WSDError
@@ -245,7 +245,7 @@ def build_suggester(
     min_word: float = 0.3,
     min_expression: float = 0.4,
     max_name: float = 0.3,
-) -> Model:
+) -> Block:
     """
     min_word, min_expression (float): How likely a token must be to start such a target.
     max_name (float): A token that is likelier than this to be a name gets no common word's sense.
@@ -261,7 +261,7 @@ def build_suggester_v2(
     max_name: float = 0.3,
     hint_weight: float = 0.3,
     name_weight: float = 1.0,
-) -> Model:
+) -> Block:
     """As `build_suggester`, and:
 
     hint_weight (float): How much the kind of sense that the suggester expects adds to the head's
