@@ -11,6 +11,9 @@ demo: .venv/installed
 	$(BIN)/spacy-wsd annotate docs/examples/sample.txt
 
 test quick: export SPACY_WSD_CACHE = $(CURDIR)/.venv/cache
+# With two test processes, idle threads must not spin.
+test quick: export OPENBLAS_NUM_THREADS = 1
+test quick: export OMP_WAIT_POLICY = PASSIVE
 
 test: .venv/installed
 	$(PYTEST)
