@@ -41,7 +41,7 @@ class Morphology:
             head, rest = form.split("_", 1)
             heads = self.rules.stems(head, pos, self._irregulars[pos])
             stems += [f"{stem}_{rest}" for stem in heads]
-        return [stem for stem in dict.fromkeys(map(lookup_form, stems)) if stem != form]
+        return stems and [stem for stem in dict.fromkeys(map(lookup_form, stems)) if stem != form]
 
     def spelled(self, form: str, pos: str) -> list[str]:
         """The lexelts whose lemma is `form`, with spaces or with hyphens."""
@@ -57,9 +57,10 @@ class Morphology:
             # WordNet also lists "better" and "worst" as lemmas. Users expect "good" and "bad".
             if pos == "a" and stems and stems[0][0] != form[0] and self.spelled(stems[0], pos):
                 stems = stems[:1]
-            else:
-                found += [(lexelt, False) for lexelt in self.spelled(form, pos)]
-            found += [(lexelt, True) for stem in stems for lexelt in self.spelled(stem, pos)]
+            elif own := self.spelled(form, pos):
+                found += [(lexelt, False) for lexelt in own]
+            for stem in stems:
+                found += [(lexelt, True) for lexelt in self.spelled(stem, pos)]
         return found
 
     def guesses(self, form: str, known: list[tuple[str, bool]]) -> list[tuple[str, bool]]:
@@ -72,8 +73,8 @@ class Morphology:
         if not known and "_" in form:
             spellings.append(form.replace("_", ""))  # "co-operate"
         found = [pair for other in spellings if other != form for pair in self.lexelts(other)]
-        for pos, irregulars in self._irregulars.items():
-            stems = map(lookup_form, self.rules.rare_stems(form, pos, irregulars))
-            found += [(lexelt, True) for stem in stems for lexelt in self.spelled(stem, pos)]
         taken = {lexelt[-1] for lexelt, _ in known}
-        return [pair for pair in dict(found).items() if pair[0][-1] not in taken]
+        for pos, irregulars in self._irregulars.items():
+            for stem in () if pos in taken else self.rules.rare_stems(form, pos, irregulars):
+                found += [(lexelt, True) for lexelt in self.spelled(lookup_form(stem), pos)]
+        return found and [pair for pair in dict(found).items() if pair[0][-1] not in taken]

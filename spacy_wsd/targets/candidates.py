@@ -42,6 +42,7 @@ class _Word(NamedTuple):
     readings: tuple[Candidate, ...]
     variants: tuple[_Path, ...]
     openings: tuple[_Path, ...]  # The variants that start an expression.
+    is_verb: bool  # Whether one of those starts a phrasal verb.
 
 
 class CandidateFinder:
@@ -49,6 +50,8 @@ class CandidateFinder:
         self._inventory = inventory
         self._morphology = Morphology(inventory)
         self._rules = self._morphology.rules
+        endings = (form.rpartition("_") for form in self._morphology.expressions)
+        self._phrasal = {start for start, _, last in endings if last in self._rules.particles}
         self._word = lru_cache(maxsize=50_000)(self._analyse)
 
     def __call__(self, texts: Sequence[str]) -> list[tuple[Candidate, ...]]:
@@ -87,14 +90,17 @@ class CandidateFinder:
         variants = [_Path(other, "", other != form) for other in spellings]
         for other in spellings:
             for pos in self._rules.pos:
-                variants += [_Path(s, pos, other != form) for s in morphology.stems(other, pos)]
+                for stem in morphology.stems(other, pos):
+                    variants.append(_Path(stem, pos, other != form))
         for lexelt, inflected in guesses:
             lemma, pos = split_lexelt(lexelt)
             variants.append(_Path(lookup_form(lemma), pos if inflected else "", True))
         variants += [_Path(slot, "", True) for slot in self._rules.slots.get(form, ())]
         variants.append(_Path(f"{form}.", "", True))  # "St Louis"
         openings = tuple(path for path in variants if path.form in morphology.prefixes)
-        return _Word(form, plain(text) == "-", tuple(readings), tuple(variants), openings)
+        is_verb = any(path.form in self._phrasal for path in openings)
+        is_hyphen = not form and plain(text) == "-"
+        return _Word(form, is_hyphen, tuple(readings), tuple(variants), openings, is_verb)
 
     def _for_capitals(self, text: str, readings: list[Candidate]) -> list[Candidate]:
         """An acronym is no plural of another word, and its own plural is no other word."""
@@ -140,7 +146,8 @@ class CandidateFinder:
             offsets.append(last - first)
             if words[last].form:
                 paths = [path for path in extended if path.form in morphology.prefixes]
-                yield from self._lemmas(extended, tuple(offsets))
+                if extended:
+                    yield from self._lemmas(extended, tuple(offsets))
             elif not words[last - 1].form:  # Two hyphens are a dash.
                 return
             last += 1
@@ -163,11 +170,10 @@ class CandidateFinder:
         extended = []
         for variant in word.variants:
             ending = variant.form if variant.form.startswith("'") else f"_{variant.form}"
-            for path in paths:
-                form = path.form + ending
-                if (form in prefixes or form in expressions) and not (path.pos and variant.pos):
-                    guessed = path.guessed or variant.guessed
-                    extended.append(_Path(form, path.pos or variant.pos, guessed))
+            for start, pos, guessed in paths:
+                form = start + ending
+                if (form in prefixes or form in expressions) and not (pos and variant.pos):
+                    extended.append(_Path(form, pos or variant.pos, guessed or variant.guessed))
         return extended
 
     def _owner(self, paths: list[_Path], words: list[_Word], start: int) -> int:
@@ -181,6 +187,8 @@ class CandidateFinder:
 
     def _split_verbs(self, words: list[_Word], first: int) -> Iterator[Candidate]:
         """Phrasal verbs whose particle comes a few words later."""
+        if not words[first].is_verb:
+            return
         for last in range(first + 1, min(len(words), first + _MAX_GAP + 2)):
             particle = words[last].form
             if particle in _CLAUSE_ENDS:

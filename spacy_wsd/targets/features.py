@@ -50,16 +50,45 @@ class Question(NamedTuple):
     of_expressions: bool
 
 
-@lru_cache(maxsize=100_000)
 def _hash(*feature: object) -> int:
     return crc32(ascii(feature).encode())
 
 
-def _row(head: Sequence[int], hashed: Sequence[object], crossed: Sequence[object]) -> bytes:
-    """Rows are bytes, because those join into an array far faster than tuples do."""
-    row = [*head, *(crc32(ascii(pair).encode()) % HASHED_WEIGHTS for pair in enumerate(hashed))]
-    row += [0] * (CROSSED - len(row))
-    return array("q", row + [_hash(*pair) for pair in enumerate(crossed)]).tobytes()
+# A row is put together from bytes, which join into an array far faster than tuples do. The parts
+# that many words share are cached.
+def _numbers(*numbers: int) -> bytes:
+    return array("q", numbers).tobytes()
+
+
+def _hashed(column: int, feature: object) -> int:
+    return crc32(ascii((column, feature)).encode()) % HASHED_WEIGHTS
+
+
+@lru_cache(maxsize=20_000)
+def _crossed(*features: object) -> bytes:
+    return _numbers(*(_hash(*pair) for pair in enumerate(features)))
+
+
+@lru_cache(maxsize=20_000)
+def _general(
+    kind: int,
+    inflected: bool,
+    sizes: tuple[int, int],
+    proper: tuple[bool, ...],
+    cases: tuple[str, str],
+    shape: tuple[int, bool, bool],
+) -> tuple[int, int, int, int]:
+    """A candidate's hashed features that do not name its word."""
+    return (
+        _hashed(2, (kind, inflected, sizes[0])),
+        _hashed(3, (kind, list(proper), *cases)),
+        _hashed(4, (kind, *shape)),
+        _hashed(6, (kind, inflected, sizes[1])),
+    )
+
+
+def _unhashed_row(output: int, crossed: Sequence[object], is_proper: bool = False) -> bytes:
+    return _numbers(output, output, 0, 0, is_proper, *[0] * _HASHED_FEATURES) + _crossed(*crossed)
 
 
 def _case(text: str) -> str:
@@ -67,8 +96,7 @@ def _case(text: str) -> str:
 
 
 _EXPRESSION_REJECTIONS = b"".join(
-    _row((output, output, 0, 0, 0), (), [output] * _CROSSED_FEATURES)
-    for output in (2 + OTHER, 2 + NAME)
+    _unhashed_row(output, [output] * _CROSSED_FEATURES) for output in (2 + OTHER, 2 + NAME)
 )
 
 
@@ -181,56 +209,56 @@ class OptionFinder:
             for names in map(inventory.lemmas, synsets)
         ]
         is_added = ADDED in counts or max(counts) < 0  # Or else it is new in the modern lexicon.
-        return _Facts(synsets, spellings, sum(n for n in counts if n > 0), is_added)
+        proper = tuple(sorted({spelling != "lower" for spelling in spellings}))
+        return _Facts(synsets, spellings, proper, sum(n for n in counts if n > 0), is_added)
 
     def _describe_word(self, text: str, candidates: tuple[Candidate, ...]) -> bytes:
         form, case = lookup_form(text), _case(text)
         # What tells "is" in "is barking" from the copula is the next word's ending.
         short, guessed = form[:4] * (len(form) < 5), all(c.guessed for c in candidates)
-        rejections = (
-            _row(
-                (output, output, 0, 0, 0),
-                [(output, form), (output, case), (output, form, case)],
-                [*[output] * 4, (output, short), output, (output, guessed), (output, len(short))],
+        rows = []
+        for output in (OTHER, NAME):
+            features = (output, form), (output, case), (output, form, case)
+            rows += (
+                _numbers(output, output, 0, 0, 0, *map(_hashed, range(3), features), 0, 0, 0, 0),
+                _crossed(
+                    *[output] * 4, (output, short), output, (output, guessed), (output, len(short))
+                ),
             )
-            for output in (OTHER, NAME)
-        )
-        rows = (self._describe_candidate((text,), c, candidates) for c in candidates)
-        return b"".join([*rejections, *rows])
+        rows += [self._describe_candidate((text,), c, candidates) for c in candidates]
+        return b"".join(rows)
 
     def _describe_candidate(
         self, words: tuple[str, ...], candidate: Candidate, readings: Sequence[Candidate] = ()
     ) -> bytes:
-        lemma, pos = split_lexelt(candidate.lexelt)
-        facts, inflected = self._facts(candidate.lexelt), candidate.inflected
-        proper = sorted({spelling != "lower" for spelling in facts.spellings})
-        kind = candidate.kind * len(POS) + POS.index(pos or "n")
-        form, distance = lookup_form("_".join(words)), candidate.offsets[-1]
-        hyphenated = any("-" in word for word in words)
-        output = _REJECTIONS + kind
-        hashed = [
-            (candidate.lexelt, candidate.kind),
-            (candidate.lexelt, form),
-            (kind, inflected, facts.tags.bit_length()),
-            (kind, proper, _case(words[0]), _case(words[-1])),
-            (kind, distance, hyphenated, "-" in lemma),
-            (kind, inflected, form[-2:] if candidate.kind == WORD else words[-1].lower()),
-            (kind, inflected, len(facts.synsets).bit_length()),
-        ]
+        offsets, lexelt, size, inflected, guessed = candidate
+        (lemma, pos), facts = split_lexelt(lexelt), self._facts(lexelt)
+        kind = size * len(POS) + POS.index(pos or "n")
+        output, distance, joined = _REJECTIONS + kind, offsets[-1], "_".join(words)
+        form = lookup_form(joined)
+        frequency, casing, shape, polysemy = _general(
+            kind,
+            inflected,
+            (facts.tags.bit_length(), len(facts.synsets).bit_length()),
+            facts.proper,
+            (_case(words[0]), _case(words[-1])),
+            (distance, "-" in joined, "-" in lemma),
+        )
+        ending = _hashed(5, (kind, inflected, form[-2:] if size == WORD else words[-1].lower()))
+        head = output, output + _CLASSES, distance, facts.is_added, facts.proper[-1]
+        lexical = _hashed(0, (lexelt, size)), _hashed(1, (lexelt, form))
         spelled = (output, *sorted(set(facts.spellings)))
-        has_rival = sum(other.lexelt.endswith(f".{pos}") for other in readings) > 1
+        has_rival = len([other for other in readings if other.lexelt[-2:] == f".{pos}"]) > 1
         is_chain = distance > 0 and all(word == "-" for word in words[1::2])
         supersense = self.inventory.supersenses[facts.synsets[-1 if facts.is_added else 0]]
-        crossed = [
+        return _numbers(*head, *lexical, frequency, casing, shape, ending, polysemy) + _crossed(
             spelled,
             spelled,
             *[(output, inflected)] * 3,
             (output, distance),
-            (output, candidate.guessed, is_chain, has_rival and (inflected, form.endswith("s"))),
+            (output, guessed, is_chain, has_rival and (inflected, form.endswith("s"))),
             (output, supersense),
-        ]
-        head = output, output + _CLASSES, distance, facts.is_added, any(proper)
-        return _row(head, hashed, crossed)
+        )
 
     def _describe_senses(self, lexelt: str) -> bytes:
         inventory, facts, rows = self.inventory, self._facts(lexelt), []
@@ -242,7 +270,7 @@ class OptionFinder:
                 bucket = _hash(inventory.sense_ids[sense]) % _ADJECTIVE_BUCKETS
                 kind = 2 * len(SUPERSENSES) + bucket
             output = TARGET_OUTPUTS + kind
-            rows.append(_sense_row(output, spelling, inventory.frequencies[sense] < 0))
+            rows.append(_sense_row(output, spelling))
         return b"".join(rows)
 
 
@@ -251,11 +279,12 @@ class _Facts(NamedTuple):
 
     synsets: list[int]
     spellings: list[str]  # For each sense, the case of its lemma.
+    proper: tuple[bool, ...]  # False if a sense is a common word's, and True if one is a name's.
     tags: int  # How often SemCor has it.
     is_added: bool
 
 
 @lru_cache(maxsize=2048)
-def _sense_row(output: int, spelling: str, is_added: bool) -> bytes:
+def _sense_row(output: int, spelling: str) -> bytes:
     crossed = [spelling, spelling, output, output, "sense", output, "sense", "sense"]
-    return _row((output, output, 0, int(is_added), spelling != "lower"), (), crossed)
+    return _unhashed_row(output, crossed, spelling != "lower")

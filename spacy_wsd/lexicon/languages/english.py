@@ -33,6 +33,7 @@ _REGULAR = {
     "a": _Suffixes("er: est: er:e est:e ier:y iest:y"),
     "r": _Suffixes(""),
 }
+_ENDINGS = {"n": ("s", "men", "sful"), "v": ("s", "ed", "ing"), "a": ("er", "est"), "r": ()}
 _RARE = {
     "n": _Suffixes(
         "oes:o ves:fe esful:ful people:person ae:a i:us i:o a:um a:on ata:a ices:ex ices:ix es:is "
@@ -84,7 +85,9 @@ _SPELLINGS = [
         ("(?<=m)ou(?=l[dt])", "o"),
     ]
 ]
-_MAY_BE_RESPELLED = re.compile("|".join(pattern.pattern for pattern, _ in _SPELLINGS))
+_MAY_BE_RESPELLED = re.compile(  # A quick test that every rule's matches pass.
+    "[iy][sz][aei]|ou?r|[bgtv]r[ei]|[ao]e|[aeio]ll|[aio]l($|s|ment|ful)|enc|ogu|mme|dge|eabl|moul"
+)
 _INFORMAL = dict(
     _pairs(
         "tho:though nite:night tonite:tonight tmrw:tomorrow tmr:tomorrow ppl:people pls:please "
@@ -120,6 +123,8 @@ class English:
     cut_words: Set[str] = frozenset("id wed wont cant".split())
 
     def stems(self, form: str, pos: str, irregulars: Irregulars) -> list[str]:
+        if not form.endswith(_ENDINGS[pos]) and form not in irregulars:
+            return list(_CONTRACTED.get((form, pos), ()))
         listed = list(irregulars.get(form) or _CONTRACTED.get((form, pos), ()))
         # WordNet lists a word as its own stem, as it does "bed", to keep the rules off it.
         # It does so for "taxis" too, which is also a plural.
@@ -140,8 +145,10 @@ class English:
         return compounds + [stem for stem in _RARE[pos](form) if len(stem) > 3 or "'" in form]
 
     def spellings(self, form: str) -> list[str]:
+        if not _MAY_BE_RESPELLED.search(form):
+            return []
         found = [form]
-        for pattern, replacement in _SPELLINGS if _MAY_BE_RESPELLED.search(form) else ():
+        for pattern, replacement in _SPELLINGS:
             # Each rule sees the others' results, since "colourise" differs twice.
             found += [pattern.sub(replacement, other) for other in found if pattern.search(other)]
         return [other for other in dict.fromkeys(found) if other != form]
