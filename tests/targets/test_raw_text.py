@@ -21,6 +21,11 @@ def sense_at(nlp, text):
         ("Wear your i^d at work.", "id%1"),
         ("They ^vandalised the shelter.", "vandalise%2"),
         ("The referee ^lost her temper.", "lose_one's_temper%2"),
+        ("^fire engine", "fire_engine%1"),
+        ("^fan making clicking noise", "fan%1:06"),
+        ("is it hot in ^morocco", "morocco%1:15"),
+        ("Cycling takes ^stamina.", "stamina%1"),
+        ("Her ^daughter-in-law drives a bus.", "daughter-in-law%1"),
         ("Snow Blocks Mountain ^Roads Again", "road%1"),
     ],
 )
@@ -35,6 +40,7 @@ def test_a_word_gets_its_sense(en, text, expected):
         "Then run `^touch` on it.",
         "Do this:\n```\n^cat notes\n```",
         "We rewrote both ^SDKs.",
+        "The bells ^were chiming.",
     ],
 )
 def test_what_is_no_word_gets_none(en, text):
