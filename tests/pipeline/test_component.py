@@ -183,6 +183,7 @@ def test_a_listener_can_take_a_copy_of_its_encoder(build, tiny_bert, tmp_path):
     assert readings(nlp(TEXT)) == readings(spacy.load(tmp_path)(TEXT)) == expected != []
 
 
+@pytest.mark.slow
 def test_foreign_or_missing_vectors_are_never_scored(build, tiny_bert, other_bert):
     with pytest.raises(WSDError, match="transformer that has not run"):
         build(shared=tiny_bert)(TEXT, disable=["transformer"])
