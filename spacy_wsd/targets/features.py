@@ -216,7 +216,7 @@ class OptionFinder:
         form, case = lookup_form(text), _case(text)
         # What tells "is" in "is barking" from the copula is the next word's ending.
         short, guessed = form[:4] * (len(form) < 5), all(c.guessed for c in candidates)
-        rows = []
+        rows: list[bytes] = []
         for output in (OTHER, NAME):
             features = (output, form), (output, case), (output, form, case)
             rows += (
