@@ -27,8 +27,9 @@ def cached(
         return read(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name(f".{path.name}.lock")) if exclusive else nullcontext():
-        with suppress(Exception):
-            return read(path)
+        if exclusive:  # Another process may have made it while this one waited.
+            with suppress(Exception):
+                return read(path)
         with atomic(path) as scratch:
             write(scratch)
     return read(path)
