@@ -25,13 +25,14 @@ from spacy_wsd.lexicon.spelling import lookup_form
 from spacy_wsd.lexicon.wn_lexicon import find_forerunner, read_wn, sense_key
 from spacy_wsd.pipeline.ready import READY_FOLDER, row_keys, table_identity
 from spacy_wsd.pipeline.user_senses import with_senses
-from spacy_wsd.pretrained import MODELS, shipped_inventory
+from spacy_wsd.pretrained import shipped_inventory
 
 NOTICE = (
     "# Senses that WordNet 3.0 lacks, selected from Open English WordNet 2024 "
     "(https://en-word.net) and linked to WordNet 3.0's synsets. By the Open English WordNet "
     "team, under CC BY 4.0: https://creativecommons.org/licenses/by/4.0/"
 )
+READY = ("en", "en-fast")  # The other models read the modern senses on first use.
 SAME_MEANING = 0.3  # Dice's measure of two definitions' content words.
 # A word with this many tags has its common senses already. A further one would win more uses
 # wrongly than rightly.
@@ -122,7 +123,7 @@ def _ship(name: str, identity: str, **arrays: Array) -> None:
 @app.command()
 def ready() -> None:
     """Write the sense table's new rows and each model's profiles. Only new texts are encoded."""
-    for model in MODELS:
+    for model in READY:
         bundle = read_bundle(model)
         head = bundle.blocks["head"]
         assert isinstance(head, GlossHead)
@@ -131,7 +132,7 @@ def ready() -> None:
         contest = bundle.blocks[ROLE].arrays
         profiles = {name: contest[name] for name in ("keys", "profiles", "background")}
         _ship(model, bundle.encoder["weights"], **profiles)
-        if model == MODELS[0]:  # The others share its table.
+        if model == READY[0]:  # The others share its table.
             new = ~numpy.isin(head.arrays["synsets"], trained)
             keys = row_keys(bundle.inventory, head.arrays["synsets"][new])
             table, scales = head.arrays["table"][new], head.arrays["table_scales"][new]

@@ -22,7 +22,7 @@ def ship(exported: Path) -> None:
             scratch.write_bytes(files.pop(name))
     with atomic(FOLDER / exported.name) as scratch:
         write_files(scratch, files)
-    for model in MODELS:
+    for model in (name for name in MODELS if (FOLDER / name).exists()):
         needed = srsly.read_json(FOLDER / model / DESCRIPTION).get("files", {})
         if any(needed.get(name) != hashes[name] for name in SHARED.keys() & hashes.keys()):
             print(f"{model} has another inventory or sense table. Train and ship it again.")

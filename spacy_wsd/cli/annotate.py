@@ -17,9 +17,11 @@ from ..jobs.engines import on_processes, on_ray
 from ..jobs.formats import FORMATS, SENSES_FIELD
 from ..jobs.outputs import Engine, write_file, write_folder, write_stdout
 from ..jobs.records import INPUT_FORMATS, RecordReader, find_files
+from ..pipeline.loading import shipped_for
 from ..pretrained import MODELS
 from .common import (
     GpuOption,
+    LangOption,
     MinConfidenceOption,
     ModelOption,
     RayAddressOption,
@@ -57,7 +59,8 @@ def annotate(
     inputs: Annotated[
         list[str] | None, Argument(help="Files, folders, or - for standard input (the default).")
     ] = None,
-    model: ModelOption = "en",
+    model: ModelOption = None,
+    lang: LangOption = None,
     output_format: Annotated[
         str | None, Option("--format", "-f", help=f"One of {', '.join(FORMATS)}.")
     ] = None,
@@ -88,6 +91,7 @@ def annotate(
     gpu_id: GpuOption = -1,
 ) -> None:
     """Find the senses of raw text."""
+    model = model or shipped_for(lang)
     output_format = output_format or _default_format(output, output_dir)
     require_choice("--format", output_format, tuple(FORMATS))
     require_choice("--input-format", input_format, INPUT_FORMATS)
@@ -120,6 +124,7 @@ def annotate(
         output_field,
         min_confidence,
         senses,
+        lang,
     )
     address = ray_address or ("local" if ray else None)
     elsewhere = bool(address) or (workers or 1) > 1

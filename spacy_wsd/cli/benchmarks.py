@@ -16,9 +16,9 @@ from ..corpora.senseval import is_lexical_sample, read_instances
 from ..errors import WSDError
 from ..evaluation.outcomes import run_pipeline
 from ..files import protect_inputs
-from ..pipeline.loading import find_component, load_pipeline
+from ..pipeline.loading import find_component, load_pipeline, shipped_for
 from ..targets.target import tagged_targets
-from .common import GpuOption, KeyOption, MinConfidenceOption, ModelOption
+from .common import GpuOption, KeyOption, LangOption, MinConfidenceOption, ModelOption
 
 OutputOption = Annotated[Path, Option("--output", "-o", dir_okay=False, help="The file to write.")]
 
@@ -27,12 +27,14 @@ def predict(
     data: Annotated[Path, Argument(help="An all-words X.data.xml, or a lexical sample.")],
     output: OutputOption,
     min_confidence: MinConfidenceOption = None,
-    model: ModelOption = "en",
+    model: ModelOption = None,
+    lang: LangOption = None,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Answer a benchmark's marked targets, in the official key format."""
+    model = model or shipped_for(lang)
     protect_inputs(output, [*corpus_files(data), model])
-    nlp = load_pipeline(model, gpu_id, min_confidence=min_confidence)
+    nlp = load_pipeline(model, gpu_id, min_confidence=min_confidence, lang=lang)
     component = find_component(nlp)
     if lexical_sample := is_lexical_sample(data):
         references = list(read_lexical_sample(data, None, gold=False))

@@ -22,7 +22,16 @@ def probability_option(meaning: str) -> OptionInfo:
 
 
 ModelOption = Annotated[
-    str, typer.Option("--model", "-m", help="en, en-fast, a pipeline folder or installed pipeline.")
+    str | None,
+    typer.Option(
+        "--model",
+        "-m",
+        help="en (the default), en-fast, en-large, xx, a pipeline folder or an installed pipeline.",
+    ),
+]
+LangOption = Annotated[
+    str | None,
+    typer.Option(help="The text's language, such as es. Outside English the model is xx."),
 ]
 GpuOption = Annotated[
     int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")

@@ -10,20 +10,21 @@ from typer import Argument, Option
 from ..errors import WSDError
 from ..pipeline import defining
 from ..pipeline.loading import find_component, load_pipeline
-from .common import GpuOption, ModelOption, SensesOption
+from .common import GpuOption, LangOption, ModelOption, SensesOption
 
 
 def define(
     word: Annotated[str, Argument(help="A word as the text has it, or its character offset.")],
     text: Annotated[str, Argument(help="Its sentence, in quotes.")],
     top: Annotated[int | None, Option(min=1, help="Show only this many senses.")] = None,
-    model: ModelOption = "en",
+    model: ModelOption = None,
+    lang: LangOption = None,
     senses: SensesOption = None,
     glossary: Annotated[Path | None, Option(help="A glossary of your own senses.")] = None,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Say what one word means in a text: a probability, sense and gloss a line, best first."""
-    nlp = load_pipeline(model, gpu_id, senses=senses)
+    nlp = load_pipeline(model, gpu_id, senses=senses, lang=lang)
     if glossary:
         find_component(nlp).add_senses(glossary)
     is_offset = word.isdecimal() and not defining.occurrences(nlp.make_doc(text), word)

@@ -15,9 +15,9 @@ from ..evaluation.breakdown import error_lines
 from ..evaluation.outcomes import Outcome, predict_outcomes
 from ..evaluation.summary import comparison_line, score_lines
 from ..lexicon.inventory import Inventory
-from ..pipeline.loading import find_component, load_pipeline
+from ..pipeline.loading import find_component, load_pipeline, shipped_for
 from ..targets.target import SENSES_KEY, Target, tagged_targets
-from .common import GpuOption, KeyOption, MinConfidenceOption, ModelOption, SensesOption
+from .common import GpuOption, KeyOption, LangOption, MinConfidenceOption, ModelOption, SensesOption
 
 
 def _key_targets(path: Path, inventory: Inventory, key_format: str) -> list[Target]:
@@ -81,7 +81,8 @@ def evaluate(
     errors: Annotated[bool, Option("--errors", help="List the errors by lexelt.")] = False,
     min_confidence: MinConfidenceOption = None,
     senses: SensesOption = None,
-    model: ModelOption = "en",
+    model: ModelOption = None,
+    lang: LangOption = None,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Score keys or a model: any gold sense counts, and several answers share the credit."""
@@ -95,7 +96,7 @@ def evaluate(
     def is_scored(target: Target) -> bool:
         return not (lexical_sample and is_later_head(target.id))
 
-    nlp = load_pipeline(model, gpu_id, min_confidence=min_confidence, senses=senses)
+    nlp = load_pipeline(model, gpu_id, min_confidence=min_confidence, senses=senses, lang=lang)
     inventory = find_component(nlp).inventory
     if is_corpus(gold):
         docs = list(read_corpus(gold, inventory, key, nlp))
@@ -113,7 +114,7 @@ def evaluate(
         systems = [[found for found in predict_outcomes(nlp, docs, raw) if is_scored(found.target)]]
     else:
         raise WSDError(
-            f"The model {model!r} knows none of the senses of {gold}. Name one that was trained "
+            f"The model {model or shipped_for(lang)!r} knows none of the senses of {gold}. Name one that was trained "
             "on them, with --model; `spacy-wsd train` makes it."
         )
     for path, outcomes in zip((answers, other), systems, strict=False):

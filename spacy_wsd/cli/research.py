@@ -11,6 +11,7 @@ from ..concepts.inputs import require_extra
 from ..downloads import fetch
 from ..errors import WSDError
 from ..evaluation.report import evaluate, evaluate_sample
+from ..training.bridging import bridge
 from ..training.export import assemble, export
 from ..training.paper.command import replicate
 from ..training.prepare import convert, encode
@@ -50,6 +51,7 @@ def add_commands(app: Typer) -> None:
         words,
         encode,
         export,
+        bridge,
         evaluate,
         evaluate_sample,
         evaluate_similarity,

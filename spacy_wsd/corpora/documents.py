@@ -1,5 +1,6 @@
 """Reference Docs from pre-split corpora, spaced and tokenized as running text would be."""
 
+import gzip
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -7,12 +8,11 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-import spacy
-from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..errors import WSDError
 from ..lexicon.inventory import Inventory
+from ..lexicon.languages.blank import blank_pipeline
 from ..targets.target import NON_TARGETS_KEY, SENSES_KEY, SPANS_VERSION, Target
 from .marking import mark_targets
 
@@ -33,12 +33,7 @@ class Word:
     glued: bool = False  # Whether no space comes before it, whatever it is.
 
 
-@cache
-def blank(lang: str) -> Language:
-    try:
-        return spacy.blank(lang)
-    except ImportError as error:
-        raise WSDError(f"Cannot load spaCy's language {lang!r}. Check the code. {error}") from error
+blank = cache(blank_pipeline)  # One for all who only need its tokenizer or its vocabulary.
 
 
 @lru_cache(maxsize=100_000)
@@ -110,8 +105,9 @@ def require_senses(senses: Iterable[str], inventory: Inventory, place: str) -> N
 
 def parse_xml(path: Path) -> ElementTree.Element:
     try:
-        return ElementTree.parse(path).getroot()
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+            return ElementTree.parse(file).getroot()
     except OSError as error:
         raise WSDError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except ElementTree.ParseError as error:
+    except (ElementTree.ParseError, EOFError) as error:
         raise WSDError(f"{path} is not whole XML ({error}). Mend it or fetch it again.") from error

@@ -1,15 +1,17 @@
 """A lexicon's usage examples as training data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+import numpy
 from spacy.tokens import Doc
 
 from ..lexicon.inventory import Inventory
 from ..targets.candidates import CandidateFinder
-from ..targets.target import Target
+from ..targets.target import SENSES_KEY, Target
 from .documents import blank, set_gold
 
 _PER_SYNSET = 3
+_RARE = 3  # A synset with fewer tags.
 
 
 def find_example(
@@ -42,3 +44,13 @@ def read_usage_examples(inventory: Inventory) -> Iterator[Doc]:
                 # Examples show rare senses as often as common ones, which the prior must not learn.
                 set_gold(doc, [target], inventory.name, running_text=False)
                 yield doc
+
+
+def first_of_rare(examples: Iterable[Doc], inventory: Inventory) -> Iterator[Doc]:
+    """One example for each synset that SemCor hardly shows. Those teach the most for their cost."""
+    tags = numpy.bincount(inventory.sense_synsets, inventory.frequencies)
+    for doc in examples:
+        synset = inventory.sense_synsets[inventory.sense_numbers[doc.spans[SENSES_KEY][0].label_]]
+        if tags[synset] < _RARE:
+            tags[synset] = _RARE
+            yield doc

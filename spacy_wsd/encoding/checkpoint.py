@@ -35,6 +35,7 @@ class Checkpoint:
     name: str
     revision: str | None
     folder: Path
+    layers: int | None = None  # Only this many of its first layers run. None is all.
 
     @property
     def files(self) -> list[Path]:
@@ -52,19 +53,27 @@ class Checkpoint:
     @property
     def digest(self) -> str:
         """Identifies the weights, the configuration and the tokenizer."""
-        return digest(self._digests)
+        return digest(self._digests, *[self.layers] * bool(self.layers))
 
     @cached_property
     def config(self) -> Any:
         from transformers import AutoConfig
 
-        return AutoConfig.from_pretrained(self.folder)
+        config = AutoConfig.from_pretrained(self.folder)
+        if self.layers and self.layers > config.num_hidden_layers:
+            raise WSDError(
+                f"{self.name} has {config.num_hidden_layers} layers, not {self.layers}. Use fewer."
+            )
+        config.num_hidden_layers = self.layers or config.num_hidden_layers
+        return config
 
     def load_torch(self, **options: Any) -> Any:
         """The float32 model, in evaluation mode."""
         from transformers import AutoModel
         from transformers.utils import logging
 
+        if self.layers:
+            options = {"num_hidden_layers": self.layers, **options}
         # Leaving out the checkpoint's pretraining head is intended, so its report is noise.
         verbosity = logging.get_verbosity()
         logging.set_verbosity_error()
@@ -76,7 +85,8 @@ class Checkpoint:
 
     def to_dict(self) -> dict[str, Any]:
         files = {path.name: path.read_bytes() for path in self.files}
-        return {"name": self.name, "revision": self.revision, "digest": self.digest, "files": files}
+        whole = digest(self._digests)
+        return {"name": self.name, "revision": self.revision, "digest": whole, "files": files}
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> "Checkpoint":

@@ -17,7 +17,6 @@ from .encoder import Encoder
 _SHARD_TEXTS = 2000
 _QUIET_TEXTS = 400
 _BATCH_PIECES = 256
-_MAX_PIECES = 128
 
 
 def cached_array(path: Path, compute: Callable[[], numpy.ndarray]) -> numpy.ndarray:
@@ -54,12 +53,18 @@ def embed_texts(encoder: Encoder, texts: Sequence[str], alone: bool = False) -> 
 
     alone (bool): Give each text a call of its own, so that its vector does not depend on the rest.
     """
-    tokenizer = encoder.tokenizer
-    room = min(_MAX_PIECES, tokenizer.max_length - len(tokenizer.opening + tokenizer.closing))
-    ids = [tokenizer.opening + tokenizer.text(text)[:room] + tokenizer.closing for text in texts]
+    ids = [encoder.tokenizer.framed(text) for text in texts]
     means = {i: layers[-1].mean(axis=0) for i, layers in run_short_texts(encoder, ids, alone)}
     vectors = numpy.array([means[i] for i in range(len(ids))])
     return (vectors / numpy.linalg.norm(vectors, axis=1, keepdims=True)).astype("float16")
+
+
+def summarize_texts(encoder: Encoder, texts: Sequence[str]) -> numpy.ndarray:
+    """(texts, width): the mean over all layers and over each text's own pieces."""
+    ids = [encoder.tokenizer.framed(text) for text in texts]
+    found = run_short_texts(encoder, ids)
+    means = {i: numpy.mean([layer[1:-1].mean(axis=0) for layer in own], axis=0) for i, own in found}
+    return numpy.array([means[i] for i in range(len(ids))])
 
 
 def embed_definitions(encoder: Encoder, texts: Sequence[str], cache: Path) -> numpy.ndarray:

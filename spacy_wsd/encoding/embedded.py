@@ -47,11 +47,13 @@ def build_embedded_encoder(
     context: str = "packed",
     window: int = 160,
     runtime: str = "auto",
+    layers: int | None = None,
 ) -> Model:
     """
     name (str | None): A Hub name or a folder. None is the pretrained model's, or else BERT-base.
     context (str): "packed", "1sent" or "1sent+1sur".
     window (int): The most pieces in a packed window.
     runtime (str): "int8", "torch", or "auto" for int8 on a CPU and torch on a GPU.
+    layers (int | None): How many of its first layers run. None is the pretrained model's, or all.
     """
-    return EmbeddedEncoder(Encoder(name, revision, context, window, runtime))
+    return EmbeddedEncoder(Encoder(name, revision, context, window, runtime, layers))

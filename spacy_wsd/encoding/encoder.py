@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
+from itertools import chain, islice
 from typing import Any
 
 import numpy
@@ -16,7 +18,15 @@ from .adapters import Adapters
 from .checkpoint import DEFAULT_ENCODER, Checkpoint, fetch_checkpoint
 from .passage import EncoderIdentity, Passage
 from .pieces import MAX_TOKEN_PIECES, PieceTokenizer
-from .runtimes import RUNTIMES, Int8Runtime, Runtime, TorchRuntime, current_device, precision
+from .runtimes import (
+    GRAPH_VERSION,
+    RUNTIMES,
+    Int8Runtime,
+    Runtime,
+    TorchRuntime,
+    current_device,
+    precision,
+)
 from .windows import CONTEXTS, Window, make_windows, sentences
 
 Encoded = tuple[int, Window, list[numpy.ndarray]]
@@ -36,11 +46,15 @@ class Encoder:
         context: str = "packed",
         window: int = 160,
         runtime: str = "auto",
+        layers: int | None = None,
     ):
         require_choice("context", context, CONTEXTS)
         require_choice("runtime", runtime, RUNTIMES)
         if window < 2 * MAX_TOKEN_PIECES:
             raise WSDError(f"window = {window} is too small. Use {2 * MAX_TOKEN_PIECES} or more.")
+        if layers is not None and layers < 1:
+            raise WSDError(f"layers = {layers} leaves no encoder. Use 1 or more, or leave it out.")
+        self.layers = layers
         self.name = name
         self.revision = revision
         self.context = context
@@ -55,7 +69,8 @@ class Encoder:
 
     @cached_property
     def checkpoint(self) -> Checkpoint:
-        return fetch_checkpoint(self.name or DEFAULT_ENCODER, self.revision)
+        whole = fetch_checkpoint(self.name or DEFAULT_ENCODER, self.revision)
+        return replace(whole, layers=self.layers)
 
     @cached_property
     def tokenizer(self) -> PieceTokenizer:
@@ -90,25 +105,38 @@ class Encoder:
     def use(self, checkpoint: Checkpoint) -> None:
         """Replace the encoder's files, as when a saved pipeline is loaded."""
         self.name, self.revision = checkpoint.name, checkpoint.revision
-        self.checkpoint = checkpoint
+        self.checkpoint = replace(checkpoint, layers=self.layers)
         for loaded in ("tokenizer", "runtime"):
             vars(self).pop(loaded, None)
 
     @property
     def identity(self) -> EncoderIdentity:
         found = self.checkpoint
-        return {
+        identity: EncoderIdentity = {
             "name": found.name,
             "revision": found.revision,
             "weights": found.weights_digest,
             "by_token": self.by_token,
         }
+        if self.layers:
+            identity["layers"] = self.layers
+        return identity
+
+    def follow(self, trained_on: EncoderIdentity) -> None:
+        """Take from a model's record whatever the config has left open."""
+        if self.name is None:
+            self.name, self.revision = trained_on["name"], trained_on["revision"]
+        self.by_token = trained_on.get("by_token", True)
+        if self.layers is None and "layers" in trained_on:
+            self.layers = trained_on["layers"]
+            if "checkpoint" in vars(self):
+                self.use(self.checkpoint)
 
     @property
     def fingerprint(self) -> str:
         """Identifies all that decides the vectors of a given window."""
         changes = [self.adapters.factors()] if self.adapters else []
-        return digest(self.checkpoint.digest, self.precision, *changes)
+        return digest(self.checkpoint.digest, self.precision, GRAPH_VERSION, *changes)
 
     def windows(self, doc: Doc) -> Iterator[Window]:
         tokenizer = self.tokenizer
@@ -128,14 +156,16 @@ class Encoder:
 
     def run(self, jobs: Iterable[tuple[int, Window]]) -> Iterator[Encoded]:
         """Each job with, per layer, the vectors of all of its window's pieces."""
-        runtime = self.runtime
+        runtime, jobs = self.runtime, iter(jobs)
+        first = list(islice(jobs, 2))
+        alone = len(first) < 2
 
         def run_one(job: tuple[int, Window]) -> Encoded:
             index, window = job
-            layers = runtime(numpy.array([window.ids], "int64"))
+            layers = runtime(numpy.array([window.ids], "int64"), alone)
             return index, window, [layer[0] for layer in layers]
 
-        return map_ahead(run_one, jobs, runtime.parallel_calls)
+        return map_ahead(run_one, chain(first, jobs), 1 if alone else runtime.parallel_calls)
 
     def passages(
         self, docs: Iterable[Doc], is_train: bool = False

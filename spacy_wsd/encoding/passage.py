@@ -18,6 +18,7 @@ class EncoderIdentity(TypedDict):
     revision: str | None
     weights: str  # A hash of its weights, without adapters.
     by_token: NotRequired[bool]  # As in Encoder. A model that does not say so has True.
+    layers: NotRequired[int]  # How many of its first layers run, if not all.
 
 
 @dataclass(frozen=True)

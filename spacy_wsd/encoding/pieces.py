@@ -37,6 +37,11 @@ class PieceTokenizer:
     def text(self, text: str) -> list[int]:
         return self._backend.encode(text, add_special_tokens=False).ids
 
+    def framed(self, text: str, most: int = 128) -> list[int]:
+        """A short text as the encoder reads it, cut to at most this many pieces of its own."""
+        room = min(most, self.max_length - len(self.opening + self.closing))
+        return self.opening + self.text(text)[:room] + self.closing
+
     def strings(self, ids: list[int]) -> list[str]:
         return [self._backend.id_to_token(i) for i in ids]
 

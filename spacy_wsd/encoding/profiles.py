@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy
-import spacy
 from spacy.language import Language
 from spacy.util import minibatch
 from srsly.msgpack import Packer
@@ -19,8 +18,10 @@ from tqdm import tqdm
 
 from ..files import digest
 from ..lexicon.inventory import Inventory
+from ..lexicon.languages.blank import blank_pipeline
 from ..lexicon.lexelts import split_lexelt
 from ..targets.candidates import CandidateFinder
+from ..targets.lemmas import LemmaFinder
 from .definitions import cached_array, run_short_texts
 from .encoder import Encoder
 from .passage import Passage
@@ -58,7 +59,8 @@ class SenseText(NamedTuple):
         # A synset's examples may show its other lemmas.
         examples = sorted(row.examples, key=lambda example: word[:-1] not in example)
         most = _ADDED_EXAMPLES if inventory.frequencies[sense] < 0 else _RIVAL_EXAMPLES
-        return cls(lexelt, _FRAMES[pos or "n"].format(word, gloss), examples[:most])
+        frame = "{}: {}" if inventory.lang else _FRAMES[pos or "n"]
+        return cls(lexelt, frame.format(word, gloss), examples[:most])
 
 
 def contested_senses(inventory: Inventory) -> Array:
@@ -113,14 +115,18 @@ class ProfileReader:
         return CandidateFinder(self._inventory)
 
     @cached_property
-    def _english(self) -> Language:
-        return spacy.blank("en")
+    def _lemmas(self) -> LemmaFinder:
+        return LemmaFinder(self._inventory)
+
+    @cached_property
+    def _nlp(self) -> Language:
+        return blank_pipeline(self._inventory.lang or "en")
 
     def read(self, texts: Sequence[tuple[str, str]]) -> list[Use]:
         """Each pair of a lexelt and a text. Of a long text, the window that has the word."""
         encoder, found = self._encoder, []
         for lexelt, text in texts:
-            doc = self._english.make_doc(text)
+            doc = self._nlp.make_doc(text)
             words = [token.text for token in doc]
             tokens = self._locate(lexelt, words)
             window = [w for w in encoder.windows(doc) if w.start <= min(tokens, default=0)][-1]
@@ -136,6 +142,8 @@ class ProfileReader:
         return [uses[i] for i in range(len(found))]
 
     def _locate(self, lexelt: str, words: list[str]) -> tuple[int, ...]:
+        if self._inventory.lang:
+            return self._lemmas.locate(lexelt, words)
         for first, candidates in enumerate(self._finder(words)):
             for candidate in candidates:
                 if candidate.lexelt == lexelt:

@@ -1,4 +1,4 @@
-"""Turn a checkpoint into an int8 ONNX graph: `python -m ...quantize FOLDER ADAPTERS OUTPUT`.
+"""Export any encoder as an int8 ONNX graph: `python -m ...quantize FOLDER LAYERS ADAPTERS OUTPUT`.
 
 This runs in a process of its own, which takes the exporter's memory and logging away with it.
 """
@@ -59,8 +59,8 @@ def _scale_rows(graph: onnx.GraphProto) -> None:
     graph.node.extend(nodes)
 
 
-def quantize(folder: Path, adapters: Path, output: Path) -> None:
-    checkpoint = Checkpoint(folder.name, None, folder)
+def quantize(folder: Path, layers: int, adapters: Path, output: Path) -> None:
+    checkpoint = Checkpoint(folder.name, None, folder, layers)
     eager = checkpoint.load_torch(attn_implementation="eager")
     model = _HiddenLayers(merge(eager, load_file(adapters))).eval()
     del eager
@@ -96,4 +96,4 @@ def quantize(folder: Path, adapters: Path, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    quantize(*map(Path, sys.argv[1:]))
+    quantize(Path(sys.argv[1]), int(sys.argv[2]), *map(Path, sys.argv[3:]))

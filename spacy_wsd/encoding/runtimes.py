@@ -6,6 +6,7 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import Any, Protocol
 
 import numpy
@@ -17,15 +18,23 @@ from ..errors import WSDError
 from ..files import digest, user_cache
 from .adapters import Factors, merge
 from .checkpoint import Checkpoint
+from .pieces import PieceTokenizer
 
 RUNTIMES = ("auto", "int8", "torch")
-_GRAPH_VERSION = 1  # If the graph's vectors change, the feature cache's version must too.
+GRAPH_VERSION = 2  # It changes whenever the graph's vectors do.
+_MOST_THREADS_IN_A_CALL = 4  # One window is too little work for more.
+_SAMPLE = (
+    "The old mill stood by the river, and in 1890 it employed 40 people. Nobody knows why it "
+    'closed! "We were told to go home," Mary Smith wrote; she left for London the next day.'
+)
 
 
 class Runtime(Protocol):
     parallel_calls: int
 
-    def __call__(self, ids: numpy.ndarray) -> list[numpy.ndarray]: ...
+    def __call__(self, ids: numpy.ndarray, alone: bool = False) -> list[numpy.ndarray]:
+        """alone (bool): No other call is under way, so this one may take all threads."""
+        ...
 
 
 def thread_count() -> int:
@@ -50,12 +59,22 @@ def precision(runtime: str, device: str) -> str:
 
 
 def _prepare_graph(checkpoint: Checkpoint, changes: Factors, path: Path) -> None:
+    from .bert_graph import has_bert_layout, write_graph
+
+    if has_bert_layout(checkpoint.config):
+        write_graph(checkpoint, changes, PieceTokenizer(checkpoint).framed(_SAMPLE), path)
+    else:
+        _export_graph(checkpoint, changes, path)
+
+
+def _export_graph(checkpoint: Checkpoint, changes: Factors, path: Path) -> None:
     print(f"Preparing {checkpoint.name} for the CPU, once.", file=sys.stderr)
     with tempfile.TemporaryDirectory() as scratch:
         save_file(changes, adapters := Path(scratch, "adapters.safetensors"))
         command = [sys.executable, "-m", f"{__package__}.quantize"]
+        layers = str(checkpoint.config.num_hidden_layers)
         result = subprocess.run(
-            [*command, checkpoint.folder, adapters, path], capture_output=True, text=True
+            [*command, checkpoint.folder, layers, adapters, path], capture_output=True, text=True
         )
     if result.returncode:
         cause = result.stderr.strip().rpartition("\n")[2]
@@ -65,12 +84,12 @@ def _prepare_graph(checkpoint: Checkpoint, changes: Factors, path: Path) -> None
         )
 
 
-def _open_graph(path: Path) -> Any:
+def _open_graph(threads: int, path: Path) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    # Calls run side by side. That beats threads within a call, and it survives a fork.
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(
         path,
         options,
@@ -80,17 +99,33 @@ def _open_graph(path: Path) -> Any:
 
 
 class Int8Runtime:
-    """ONNX Runtime, on a graph that is prepared once per encoder and adapters, and then cached."""
+    """ONNX Runtime, on a graph that is prepared once per encoder and adapters, and then cached.
+
+    Calls run side by side, on a thread each, which beats threads within a call. A call that is
+    alone gets a second session that has all threads. Both give the same numbers.
+    """
 
     def __init__(self, checkpoint: Checkpoint, changes: Factors):
         name = digest(checkpoint.digest, changes) if changes else checkpoint.digest
-        graph = user_cache("int8", f"{name}.v{_GRAPH_VERSION}.onnx")
+        self._graph = user_cache("int8", f"{name}.v{GRAPH_VERSION}.onnx")
+        self._prepare = partial(_prepare_graph, checkpoint, changes)
+        self._sessions: dict[int, Any] = {}
+        self._opening, self._process = Lock(), os.getpid()
         self.parallel_calls = thread_count()
-        prepare = partial(_prepare_graph, checkpoint, changes)
-        self._session = cached(graph, prepare, _open_graph, exclusive=True)
 
-    def __call__(self, ids: numpy.ndarray) -> list[numpy.ndarray]:
-        return self._session.run(None, {"ids": ids})
+    def _session(self, threads: int) -> Any:
+        if threads not in self._sessions:
+            with self._opening:
+                if threads not in self._sessions:
+                    read = partial(_open_graph, threads)
+                    session = cached(self._graph, self._prepare, read, exclusive=True)
+                    self._sessions[threads] = session
+        return self._sessions[threads]
+
+    def __call__(self, ids: numpy.ndarray, alone: bool = False) -> list[numpy.ndarray]:
+        alone = alone and os.getpid() == self._process  # A session's threads do not survive a fork.
+        threads = min(self.parallel_calls, _MOST_THREADS_IN_A_CALL) if alone else 1
+        return self._session(threads).run(None, {"ids": ids})
 
 
 def set_torch_threads() -> None:
@@ -115,7 +150,7 @@ class TorchRuntime:
         model = merge(checkpoint.load_torch(), changes)
         self._model = model.to(device, getattr(torch, precision("torch", device)))
 
-    def __call__(self, ids: numpy.ndarray) -> list[numpy.ndarray]:
+    def __call__(self, ids: numpy.ndarray, alone: bool = False) -> list[numpy.ndarray]:
         import torch
 
         with torch.inference_mode():

@@ -92,9 +92,10 @@ def build_shared_encoder(
     context: str = "packed",
     window: int = 160,
     runtime: str = "auto",
+    layers: int | None = None,
 ) -> Model:
     """A frozen model for the `transformer` component, with the embedded encoder's settings."""
-    encoder = Encoder(name, revision, context, window, runtime)
+    encoder = Encoder(name, revision, context, window, runtime, layers)
     attrs = {"encoder": encoder, "replace_listener": _embedded_copy}
     return Model(
         "SharedEncoder", _forward_shared, init=_init_shared, dims={"nO": None}, attrs=attrs

@@ -46,6 +46,7 @@ class Job:
     output_field: str = SENSES_FIELD
     min_confidence: float | None = None
     senses: str | None = None
+    lang: str | None = None
 
     @property
     def format(self) -> Format:
@@ -78,6 +79,7 @@ class Annotator:
             job.gpu_id if use_gpu else -1,
             min_confidence=job.min_confidence,
             senses=job.senses,
+            lang=job.lang,
         )
         self._component = find_component(self.nlp)
         if job.threshold is not None:
@@ -93,6 +95,8 @@ class Annotator:
         glossary = job.glossary and file_digest(job.glossary)
         model = job.model if job.model in MODELS else _folder_digest(nlp.path or Path(job.model))
         settings = asdict(job) | {"model": model, "glossary": glossary, "gpu_id": job.gpu_id >= 0}
+        if nlp.lang != "en":  # Its lexicon lacks a part on a machine that cannot fetch that.
+            settings["lexicon"] = self._component.inventory.name.partition(" + ")[0]
         return digest(settings, nlp.config.to_str(), _installed_digest())
 
     def prepare(self) -> "Annotator":

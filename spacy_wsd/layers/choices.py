@@ -18,7 +18,7 @@ def make_choices(
     places, groups, ranges = [], [], []
     for place, target in enumerate(targets):
         senses = inventory.candidates(target.lexelt)
-        if len(senses) > 1 and (rows := passage.rows_of(target.tokens)):
+        if len(senses) >= inventory.fewest_scored and (rows := passage.rows_of(target.tokens)):
             places.append(place)
             groups.append(rows)
             ranges.append(senses)

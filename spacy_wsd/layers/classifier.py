@@ -19,9 +19,12 @@ from ..lexicon.lexelts import POS, split_lexelt
 from ..targets.features import OptionFinder
 from ..targets.hints import with_hints
 from ..targets.reading import Reading
+from ..targets.spotter import Spotter
 from ..targets.suggester import Suggester
 from ..targets.target import Target
 from .block import Array, Block, Choices, Head
+from .bridge import ROLE as BRIDGE
+from .bridge import Bridge
 from .choices import make_choices
 from .learning import score_lessons
 
@@ -71,7 +74,8 @@ class SenseClassifier(Model):
         tune (bool): Whether training reaches the bundle's adapters.
         """
         self.bundle = bundle
-        vars(self).pop("finder", None)
+        for made in ("finder", "spotter"):
+            vars(self).pop(made, None)
         self._set_blocks(bundle.blocks)
         adapters = bundle.blocks.get("adapters")
         encoder: Encoder | None = self.get_ref("encoder").attrs.get("encoder")
@@ -82,9 +86,7 @@ class SenseClassifier(Model):
                 "bert_wsd an encoder of its own: spacy-wsd.Encoder.v1."
             )
         if encoder is not None:
-            if encoder.name is None:
-                encoder.name, encoder.revision = bundle.encoder["name"], bundle.encoder["revision"]
-            encoder.by_token = bundle.encoder.get("by_token", True)
+            encoder.follow(bundle.encoder)
             encoder.adapt(adapters if isinstance(adapters, Adapters) else None)
             if tune and encoder.adapters is not None:
                 from ..encoding.tuned import TunedEncoder
@@ -97,6 +99,12 @@ class SenseClassifier(Model):
     @cached_property
     def finder(self) -> OptionFinder:
         return OptionFinder(self.bundle.inventory)
+
+    @cached_property
+    def spotter(self) -> Spotter | None:
+        """In place of the suggester, for an inventory of a language other than English."""
+        inventory, bridge = self.bundle.inventory, self.blocks.get(BRIDGE)
+        return Spotter(inventory, bridge) if inventory.lang and isinstance(bridge, Bridge) else None
 
     @property
     def head(self) -> Head:
@@ -127,6 +135,11 @@ class SenseClassifier(Model):
                     f"{trained_on['revision']}), but its vectors come from other weights: "
                     f"{passage.encoder['name']}. Use the first, or train it on the second."
                 )
+            if passage.encoder and passage.encoder.get("layers") != trained_on.get("layers"):
+                raise WSDError(
+                    "The model was trained on another number of the encoder's layers. Set the "
+                    f"encoder's layers = {trained_on.get('layers', 'null')}."
+                )
             yield i, passage
 
     def score(self, choices: Choices, is_train: bool = False) -> tuple[Array, Callable]:
@@ -151,6 +164,7 @@ class SenseClassifier(Model):
         """
         wanted = {"", *pos}
         reading = lru_cache(maxsize=1)(lambda i: Reading(docs[i]))
+        inventory, spotter = self.bundle.inventory, self.spotter
         for i, passage in self.passages(docs):
             if marked and i in marked:
                 start, end = (
@@ -159,15 +173,20 @@ class SenseClassifier(Model):
                 )
                 targets = []
                 for target in marked[i][start:end]:
-                    if target.lexelt:
-                        targets.append(target)
-                    else:
+                    if spotter and not inventory.candidates(target.lexelt):
+                        found = spotter.resolve(docs[i], passage, target)
+                    elif not target.lexelt:
                         found = self.suggester.resolve(self.finder, reading(i), passage, target)
-                        targets += found if every_lexelt else found[:1]
+                    else:
+                        found = [target]
+                    targets += found if every_lexelt else found[:1]
             else:
-                found = self.suggester.suggest(self.finder, reading(i), passage)
+                if spotter:
+                    found = spotter.suggest(docs[i], reading(i), passage)
+                else:
+                    found = self.suggester.suggest(self.finder, reading(i), passage)
                 targets = [t for t in found if split_lexelt(t.lexelt)[1] in wanted]
-            places, choices = make_choices(self.bundle.inventory, passage, targets)
+            places, choices = make_choices(inventory, passage, targets)
             scores = self.score(choices)[0] if places else numpy.empty(0)
             scores = with_hints(scores, [targets[place] for place in places], choices)
             yield Scored(i, passage, targets, places, choices, scores)

@@ -21,6 +21,12 @@ _BARE_SHARE = 0.1  # How often training hides a synset's links, as a glossary's 
 SENSE_TABLE = ("synsets", "table", "table_scales", "centre", "projection")  # Models can share it.
 
 
+def quantize_rows(rows: Array) -> tuple[Array, Array]:
+    """As int8, and a scale for each."""
+    scales = numpy.maximum(numpy.abs(rows).max(axis=1), 1e-6) / 127
+    return numpy.rint(rows / scales[:, None]).astype("int8"), scales
+
+
 class GlossHead(Head):
     """score = context(h) . row(synset) / sqrt(width) + prior(sense)
 
@@ -71,8 +77,13 @@ class GlossHead(Head):
         parts = numpy.array_split(numpy.arange(len(features.own)), len(features.own) // 4096 + 1)
         inputs: Iterable[Any] = (features.take(p, numpy.zeros(len(p), bool)) for p in parts)
         rows = numpy.concatenate([self.ops.gemm(x, projection, trans2=True) for x in inputs])
-        scales = numpy.maximum(numpy.abs(rows).max(axis=1), 1e-6) / 127
-        return numpy.rint(rows / scales[:, None]).astype("int8"), scales
+        return quantize_rows(rows)
+
+    def rows(self, synsets: Array) -> Array:
+        """(synsets, width): the table's rows for synsets that it has."""
+        self.compile()
+        places = find_rows(self.arrays["synsets"], synsets)
+        return self.arrays["table"][places] * self.arrays["table_scales"][places, None]
 
     def compile(self) -> None:
         """Bring the table up to date with training."""

@@ -109,6 +109,10 @@ class Inventory:
         self.exceptions: Exceptions = columns["exceptions"]
         # For the user's own labels: each spelling seen in training, and its lexelts.
         self.forms: Mapping[str, Sequence[str]] = columns.get("forms", {})
+        # Set if the words are another language's, on WordNet's synsets.
+        self.lang: str = columns.get("lang", "")
+        # Such a lexicon often lacks a word's sense, so the head also judges a word's only one.
+        self.fewest_scored = 1 if self.lang else 2
         self._lexelt_numbers = {lexelt: i for i, lexelt in enumerate(self.lexelts)}
 
     @classmethod
@@ -190,7 +194,38 @@ class Inventory:
             "lexelt_starts": owners[order].searchsorted(range(len(lexelts) + 1)).astype("int32"),
             "exceptions": irregular,
         }
-        return Inventory(columns)
+        return Inventory(columns | ({"lang": self.lang} if self.lang else {}))
+
+    def translated(
+        self,
+        name: str,
+        lang: str,
+        senses: Sequence[tuple[str, str, int, int]],
+        lemmas: Iterable[tuple[int, Sequence[str]]],
+        glosses: Iterable[tuple[int, str]],
+    ) -> "Inventory":
+        """These synsets with other words. One that gets no lemmas or no gloss keeps its own.
+
+        senses: The id, lexelt, synset's number and frequency of each, sorted by lexelt.
+        """
+        ids, lexelts, synsets, counts = zip(*senses, strict=True) if senses else [()] * 4
+        starts = [i for i, lexelt in enumerate(lexelts) if not i or lexelt != lexelts[i - 1]]
+        columns = {key: list(self._columns[key]) for key in ("lemmas", "glosses")}
+        for synset, own in lemmas:
+            columns["lemmas"][synset] = "\0".join(own)
+        for synset, gloss in glosses:
+            columns["glosses"][synset] = gloss
+        words = {
+            "sense_ids": list(ids),
+            "sense_synsets": numpy.array(synsets, "int32"),
+            "frequencies": numpy.array(counts, "int32"),
+            "lexelts": [lexelts[i] for i in starts],
+            "lexelt_starts": numpy.array([*starts, len(ids)], "int32"),
+            "examples": [""] * len(self.synset_ids),
+            "exceptions": {},
+        }
+        described = {"name": name, "lang": lang, "ilis": self.ilis}
+        return Inventory({**self._columns, **columns, **words, **described})
 
     def senses(self, lemma: str, pos: str | None = None) -> list[Sense]:
         """A lemma's senses, most frequent first, in one part of speech or in all."""
@@ -247,9 +282,9 @@ class Inventory:
         return self.lexelts[int(self.lexelt_starts.searchsorted(numpy.int32(sense), "right")) - 1]
 
     def ambiguous_synsets(self) -> numpy.ndarray:
-        """The numbers of the synsets that some polysemous lexelt has to choose among."""
+        """The numbers of the synsets that the head may have to score."""
         sizes = numpy.diff(self.lexelt_starts)
-        return numpy.unique(self.sense_synsets[numpy.repeat(sizes > 1, sizes)])
+        return numpy.unique(self.sense_synsets[numpy.repeat(sizes >= self.fewest_scored, sizes)])
 
     def linked(self, link: str, synset: int) -> list[int]:
         start, end = self._columns[f"{link}_starts"][synset : synset + 2]

@@ -34,13 +34,14 @@ from ..layers.softmax import group_loss
 from ..lexicon.inventory import Inventory
 from ..lexicon.lexelts import parse_pos
 from ..lexicon.modern import SENSES, is_modern
+from ..lexicon.open_wordnets.catalogue import require_covered
 from ..targets.target import Target, marked_targets
 from .anchoring import realign
 from .annotations import Prediction, annotate
 from .choices import Limits, decide, pooled
 from .extensions import require_extensions
 from .glossary_check import check_glossary
-from .language import warn_of_other_language
+from .language import AUTOMATIC, default_model, warn_of_other_language, with_language
 from .meanings import remember
 from .user_senses import with_glossary, with_lexicon, with_senses
 
@@ -86,7 +87,7 @@ class BertWSD(TrainablePipe):
         self.cfg = {"spans_key": spans_key, "targets_key": targets_key}
         self.pos = {parse_pos(name) for name in pos}
         self.threshold, self.min_confidence = threshold, min_confidence
-        self.pretrained = pretrained
+        self.pretrained = default_model(vocab.lang) if pretrained == AUTOMATIC else pretrained
         self.senses = senses
         self.frozen = frozenset(frozen)
         self.configured = model.blocks | ({} if suggester is None else {"suggester": suggester})
@@ -111,7 +112,7 @@ class BertWSD(TrainablePipe):
         encoder = self._encoder
         files = read_files(folder, encoder=encoder is not None and encoder.name is None)
         self._load_encoder(files, str(folder))
-        return from_files(files, str(folder))
+        return with_language(from_files(files, str(folder)), self.vocab.lang)
 
     @property
     def bundle(self) -> Bundle:
@@ -155,7 +156,7 @@ class BertWSD(TrainablePipe):
 
     def use_lexicon(self, lexicon: "wn.Wordnet | str") -> None:
         """Choose among the senses of a `wn.Wordnet`, or of the lexicon with this specifier."""
-        self.bundle = with_lexicon(self.bundle, lexicon)
+        self.bundle = with_lexicon(self.bundle, lexicon, self._encoder)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Prediction]]:
         """Each Doc's targets and their senses. The Docs are not changed."""
@@ -188,6 +189,8 @@ class BertWSD(TrainablePipe):
     def _prepare(self) -> None:
         """Load the pretrained model if no other is there, and check its language, once."""
         if not self._is_prepared:
+            if self.inventory.lang and not len(self.inventory):
+                require_covered(self.inventory.lang)
             warn_of_other_language(self.name, self.bundle.lang, self.vocab.lang)
             self._is_prepared = True
 
@@ -274,7 +277,7 @@ class BertWSD(TrainablePipe):
                 raise WSDError(f"Cannot load the encoder in {place}: {error}") from error
 
     def _from_files(self, files: Files, place: str) -> "BertWSD":
-        self.bundle = from_files(files, place)
+        self.bundle = with_language(from_files(files, place), self.vocab.lang)
         self._load_encoder(files, place)
         self.bundle = with_senses(self.bundle, self.senses, self._encoder)
         return self

@@ -14,7 +14,7 @@ from ..targets.target import SENSES_KEY, TARGETS_KEY
     "bert_wsd",
     assigns=["doc.spans", "token._.sense"],
     default_config={
-        "pretrained": "en",
+        "pretrained": "auto",
         "model": {
             "@architectures": "spacy-wsd.SenseClassifier.v1",
             "encoder": {"@architectures": "spacy-wsd.Encoder.v1"},

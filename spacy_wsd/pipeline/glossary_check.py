@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import spacy
 from spacy.tokens import Doc
 
 from ..bundle.model import Bundle
@@ -13,6 +12,7 @@ from ..encoding.encoder import Encoder
 from ..layers.classifier import SenseClassifier
 from ..lexicon.glossary import read_glossary
 from ..lexicon.inventory import Inventory, Sense
+from ..lexicon.languages.blank import blank_pipeline
 from ..lexicon.lexelts import split_lexelt
 from ..lexicon.spelling import lookup_form
 from ..targets.target import Target
@@ -56,11 +56,12 @@ def _advice(inventory: Inventory, sense: Sense, answers: Sequence[Target]) -> st
 
 def lost_examples(bundle: Bundle, glossary: Path, encoder: Encoder | None = None) -> Iterator[str]:
     """A line for each row of an added glossary that does not win on one of its examples."""
-    english, inventory = spacy.blank("en"), bundle.inventory
+    inventory = bundle.inventory
+    nlp = blank_pipeline(inventory.lang or "en")
     examples = [
         (line, row.id, text) for line, _, row in read_glossary(glossary) for text in row.examples
     ]
-    docs = [english.make_doc(text) for _, _, text in examples]
+    docs = [nlp.make_doc(text) for _, _, text in examples]
     found = _answers(bundle, own_encoder(bundle, encoder), docs) if docs else []
     reported = set()
     for (line, sense, text), answers in zip(examples, found, strict=True):

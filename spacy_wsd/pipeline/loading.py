@@ -7,6 +7,8 @@ from spacy.language import Language
 
 from ..bundle.files import stored_language
 from ..errors import WSDError
+from ..lexicon.languages.blank import blank_pipeline, parse_language
+from ..lexicon.open_wordnets.catalogue import MULTILINGUAL
 from ..pretrained import MODELS
 from .component import BertWSD
 
@@ -22,24 +24,35 @@ def use_device(gpu_id: int) -> None:
             ) from error
 
 
+def shipped_for(lang: str | None) -> str:
+    return "en" if not lang or parse_language(lang) == "en" else MULTILINGUAL
+
+
 def load_pipeline(
-    model: str,
+    model: str | None,
     gpu_id: int = -1,
     runtime: str = "auto",
     *,
     min_confidence: float | None = None,
     senses: str | None = None,
+    lang: str | None = None,
 ) -> Language:
     """A shipped model, an exported one, a pipeline folder or an installed pipeline.
 
     `runtime` is for the first two. A pipeline has its own in its config. The other settings are
     the component's, and None leaves them as they are.
+
+    model (str | None): None is the shipped model for `lang`.
+    lang (str | None): The text's language. None is the model's own, or for `xx` English.
     """
     use_device(gpu_id)
+    lang = lang and parse_language(lang)
+    model = model or shipped_for(lang)
     given = {"min_confidence": min_confidence, "senses": senses}
     settings = {name: value for name, value in given.items() if value is not None}
     if model in MODELS or Path(model, "model.json").exists():
-        nlp = spacy.blank(stored_language(model) or "en")
+        stored = stored_language(model)
+        nlp = blank_pipeline(lang or (stored if stored and stored != MULTILINGUAL else "en"))
         layers = {"encoder": {"runtime": runtime}}
         nlp.add_pipe("bert_wsd", config={"pretrained": model, "model": layers, **settings})
         return nlp
@@ -49,6 +62,8 @@ def load_pipeline(
             "name of an installed pipeline."
         )
     nlp = spacy.load(model)
+    if lang and lang != nlp.lang:
+        raise WSDError(f"The pipeline {model} is for {nlp.lang!r}, not {lang!r}. Leave out --lang.")
     if settings:
         component = find_component(nlp)
         nlp.get_pipe_config(component.name).update(settings)

@@ -13,6 +13,7 @@ from ..lexicon.interlingual import offset_of
 from ..lexicon.inventory import WORDNET, Inventory
 from ..lexicon.lexelts import split_lexelt
 from ..lexicon.modern import modern_inventory, shipped_by_name
+from ..lexicon.open_wordnets.inventories import inventory_named
 from ..pretrained import shipped_inventory
 from ..targets.target import OWN_LABELS
 
@@ -47,7 +48,7 @@ def is_remembered(vocab: Vocab, key_or_inventory: str) -> bool:
 def inventories_of(group: SpanGroup) -> Iterator[Inventory]:
     """The inventory that a group names, if it is at hand. Else its pipeline's, then ours."""
     if name := group.attrs.get("inventory"):
-        inventory = _INVENTORIES.get(name) or shipped_by_name(name)
+        inventory = _INVENTORIES.get(name) or shipped_by_name(name) or inventory_named(name)
         yield from [] if inventory is None else [inventory]
         return
     vocab = group.doc.vocab

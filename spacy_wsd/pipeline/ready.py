@@ -1,19 +1,22 @@
-"""Vectors that were computed before: the modern lexicon's, which ship, or a model's own."""
+"""Vectors that were computed before: those that ship, or a model's own."""
 
 from collections.abc import Iterable, Mapping
 
 import numpy
+from safetensors import safe_open
 
 from ..encoding.profiles import text_keys
+from ..errors import WSDError
 from ..files import digest
 from ..layers.block import Array
 from ..layers.gloss_head import GlossHead
 from ..lexicon.inventory import Inventory
-from ..pretrained import FOLDER
+from ..pretrained import FOLDER, TABLE_FILE
 
 Store = Mapping[str, Array]  # `keys`, and arrays with a row for each key.
 
 READY_FOLDER = FOLDER / "modern"
+REST_FILE = FOLDER / "wordnet-3.0-rest.table"  # For the synsets of no ambiguous English word.
 
 
 def shipped_stores(identity: str) -> list[Store]:
@@ -41,6 +44,22 @@ def look_up(stores: Iterable[Store], keys: Array, **arrays: Array) -> Array:
 def table_identity(head: GlossHead) -> str:
     state = head.state()
     return digest(head.config["gloss_encoder"], state["projection"], state["centre"])
+
+
+def whole_table(head: GlossHead) -> tuple[Array, Array]:
+    """The int8 rows of all of WordNet's synsets, and their scales."""
+    with safe_open(REST_FILE, "numpy") as rest, safe_open(FOLDER / TABLE_FILE, "numpy") as trained:
+        if rest.metadata()["identity"] != table_identity(head):
+            raise WSDError(
+                "This model's sense table has no rows for other languages. Train it with the "
+                'shipped one: sense_table = "en".'
+            )
+        synsets, table, scales = (
+            numpy.concatenate([trained.get_tensor(f"head/{name}"), rest.get_tensor(name)])
+            for name in ("synsets", "table", "table_scales")
+        )
+    order = synsets.argsort()
+    return table[order], scales[order]
 
 
 def row_keys(inventory: Inventory, synsets: Array) -> Array:

@@ -11,19 +11,24 @@ import srsly
 
 from ..bundle.model import Bundle
 from ..encoding.adapters import Adapters
+from ..encoding.definitions import summarize_texts
 from ..encoding.encoder import Encoder
 from ..encoding.profiles import Background, ProfileReader, SenseText, contested_senses, text_keys
 from ..encoding.topics import unit
 from ..errors import WSDError, require_choice
 from ..files import user_cache
 from ..layers.block import Array, find_rows
+from ..layers.bridge import ROLE as BRIDGE
+from ..layers.bridge import Bridge
 from ..layers.contest import ROLE, Contest
-from ..layers.gloss_head import GlossHead
+from ..layers.gloss_head import GlossHead, quantize_rows
 from ..lexicon.glossary import extend_inventory
 from ..lexicon.inventory import ADDED, Inventory
 from ..lexicon.modern import SENSES, is_modern, modern_inventory
+from ..lexicon.open_wordnets.inventories import on_wordnet
 from ..lexicon.wn_lexicon import read_wn
-from ..pretrained import FOLDER
+from ..pretrained import FOLDER, shipped_inventory
+from .language import translated
 from .ready import look_up, shipped_stores, table_rows
 
 if TYPE_CHECKING:
@@ -38,7 +43,9 @@ _TWIN_LIKENESS = 0.7
 def own_encoder(bundle: Bundle, encoder: Encoder | None) -> Encoder:
     """The component's encoder. One that listens to a transformer has none, and loads its twin."""
     if encoder is None or encoder.name is None:
-        encoder = Encoder(bundle.encoder["name"], bundle.encoder["revision"])
+        encoder = Encoder(
+            bundle.encoder["name"], bundle.encoder["revision"], layers=bundle.encoder.get("layers")
+        )
     adapters = bundle.blocks.get("adapters")
     encoder.adapt(adapters if isinstance(adapters, Adapters) else None)
     return encoder
@@ -62,7 +69,11 @@ def _read_profiles(
     if ROLE in bundle.blocks:
         stores.append(bundle.blocks[ROLE].arrays)
     reader = ProfileReader(inventory, encoder, user_cache("profiles"))
-    background = Background(*stores[-1]["background"]) if stores else reader.background()
+    if stores:
+        background = Background(*stores[-1]["background"])
+    else:  # A lexicon of another language has no sentences to measure it on.
+        english = ProfileReader(shipped_inventory(), encoder, user_cache("profiles"))
+        background = (english if inventory.lang else reader).background()
     texts = [SenseText.of(inventory, sense) for sense in senses]
     keys = text_keys(texts)
     profiles = numpy.zeros((len(keys), 2, len(background.last_mean)), "int8")
@@ -70,6 +81,16 @@ def _read_profiles(
         profiles[missing] = reader.profiles([texts[i] for i in missing], background)
     background_rows = numpy.array(background)
     return {"senses": senses, "keys": keys, "profiles": profiles, "background": background_rows}
+
+
+def _bridged_rows(
+    bundle: Bundle, encoder: Encoder, inventory: Inventory, synsets: Array
+) -> tuple[Array, Array]:
+    """The table's own sentence encoder reads only English, so the model's reads these."""
+    bridge = bundle.blocks[BRIDGE]
+    assert isinstance(bridge, Bridge)
+    vectors = summarize_texts(encoder, [inventory.definition(i) for i in synsets])
+    return quantize_rows(bridge.apply("definitions", vectors))
 
 
 def _find_heirs(head: GlossHead, inventory: Inventory, senses: Array, profiles: Array) -> Array:
@@ -99,7 +120,10 @@ def with_inventory(bundle: Bundle, inventory: Inventory, encoder: Encoder | None
     arrays = {}
     if len(senses):  # This can fail, so it comes before the head changes.
         arrays = _read_profiles(bundle, inventory, senses, own_encoder(bundle, encoder))
-    head.change_inventory(bundle.inventory, inventory, partial(table_rows, head))
+    new_rows = partial(table_rows, head)
+    if inventory.lang:
+        new_rows = partial(_bridged_rows, bundle, own_encoder(bundle, encoder))
+    head.change_inventory(bundle.inventory, inventory, new_rows)
     if arrays:
         weights = srsly.read_json(WEIGHTS_FILE)
         blocks[ROLE] = Contest(weights.get(bundle.encoder["name"], weights[OTHER_ENCODERS]))
@@ -123,6 +147,12 @@ def with_senses(bundle: Bundle, senses: str, encoder: Encoder | None = None) -> 
     return with_inventory(bundle, modern_inventory(bundle.inventory), encoder)
 
 
-def with_lexicon(bundle: Bundle, lexicon: "wn.Wordnet | str") -> Bundle:
+def with_lexicon(
+    bundle: Bundle, lexicon: "wn.Wordnet | str", encoder: Encoder | None = None
+) -> Bundle:
     _gloss_head(bundle)  # Reading a lexicon takes minutes, so refuse first.
-    return with_inventory(bundle, read_wn(lexicon, bundle.inventory))
+    inventory = read_wn(lexicon, bundle.inventory)
+    if bundle.inventory.lang:
+        inventory = on_wordnet(inventory, bundle.inventory.lang)
+        bundle = translated(bundle, inventory)
+    return with_inventory(bundle, inventory, encoder)

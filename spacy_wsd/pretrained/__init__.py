@@ -7,7 +7,7 @@ from ..lexicon.interlingual import wordnet_offsets
 from ..lexicon.inventory import Inventory
 
 FOLDER = Path(__file__).parent
-MODELS = ("en", "en-fast")
+MODELS = ("en", "en-fast", "en-large", "xx")
 INVENTORY_FILE = "wordnet-3.0.inventory"
 TABLE_FILE = "wordnet-3.0.table"
 

@@ -1,6 +1,5 @@
 """From a trained checkpoint to the compact model that ships, and to a pipeline for a wheel."""
 
-import shutil
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -12,12 +11,15 @@ from ..bundle.files import DESCRIPTION, read_bundle, to_files, write_files
 from ..corpora.formats import read_corpus
 from ..errors import WSDError
 from ..files import atomic, protect_inputs
+from ..lexicon.languages.blank import blank_pipeline
+from ..lexicon.open_wordnets.files import SHIPPED_FOLDER
+from ..pipeline.language import with_language
 from ..pipeline.loading import find_component, load_pipeline
 from ..pretrained import FOLDER
 from .calibration import calibrate_fit, calibrate_temperature
 
 
-def _require_replaceable(output: Path, mark: str) -> None:
+def require_replaceable(output: Path, mark: str) -> None:
     if output.exists() and not (output / mark).exists() and any(output.iterdir()):
         raise WSDError(f"{output} has other files, which this would replace. Name a new folder.")
 
@@ -32,7 +34,7 @@ def export(
 ) -> None:
     """Calibrate on corpora that the model was not trained on, and write it in its compact form."""
     protect_inputs(output, [trained, dev, fit])
-    _require_replaceable(output, DESCRIPTION)
+    require_replaceable(output, DESCRIPTION)
     component = find_component(load_pipeline(str(trained)))
     bundle = component.bundle
     calibrate_temperature(component, list(read_corpus(dev, bundle.inventory)))
@@ -44,15 +46,21 @@ def export(
     print(f"Exported {output}, at temperature {bundle.temperature}")
 
 
-def assemble(exported: Path, config: Path, output: Path) -> None:
+def assemble(
+    exported: Path,
+    config: Path,
+    output: Path,
+    lang: Annotated[str, Option(help="The language, for a multilingual model.")] = "en",
+) -> None:
     """Build the pipeline to package: the model behind a shared transformer, unless it is tuned."""
     protect_inputs(output, [exported, config])
-    _require_replaceable(output, "config.cfg")
-    bundle = read_bundle(str(exported.resolve()))
+    require_replaceable(output, "config.cfg")
+    bundle = with_language(read_bundle(str(exported.resolve())), lang)
     trained = spacy.util.load_config(config, interpolate=True)["components"]["bert_wsd"]
     encoder = trained.get("model", {}).get("encoder", {})
     encoder |= {"name": bundle.encoder["name"], "revision": bundle.encoder["revision"]}
-    nlp = spacy.blank("en", config={"nlp": {"batch_size": 4}})
+    nlp = blank_pipeline(lang)
+    nlp.batch_size = nlp.config["nlp"]["batch_size"] = 4
     nlp.add_pipe("sentencizer")
     if "adapters" in bundle.blocks:
         own = {"encoder": {**encoder, "@architectures": "spacy-wsd.Encoder.v1"}}
@@ -67,11 +75,14 @@ def assemble(exported: Path, config: Path, output: Path) -> None:
     nlp.meta.update(
         name=f"wsd_{exported.name}".replace("-", "_").replace("wsd_en", "wsd"),
         version=version("spacy-wsd"),
-        description="WordNet senses for raw English text.",
-        license="MIT",
+        description=f"WordNet senses for raw text, from {bundle.inventory.name}.",
+        license="MIT; the lexicon's terms are in LICENSES_SOURCES"
+        if bundle.inventory.lang
+        else "MIT",
         requirements=[f"spacy-wsd>={version('spacy-wsd')}"],
         sources=[{"name": "SemCor 3.0"}, {"name": "WordNet 3.0"}, {"name": encoder["name"]}],
     )
     with atomic(output) as scratch:
         nlp.to_disk(scratch)
-        shutil.copy(FOLDER / "LICENSES_SOURCES", scratch)
+        notices = [FOLDER / "LICENSES_SOURCES", *[SHIPPED_FOLDER / "NOTICES"] * (lang != "en")]
+        (scratch / "LICENSES_SOURCES").write_bytes(b"\n".join(map(Path.read_bytes, notices)))

@@ -20,7 +20,8 @@ from tqdm import tqdm
 
 from ..cache import cached
 from ..encoding.cached import Location
-from ..encoding.encoder import Encoder
+from ..encoding.definitions import run_short_texts
+from ..encoding.encoder import Encoded, Encoder
 from ..encoding.passage import Passage
 from ..encoding.windows import Window
 from ..files import digest
@@ -28,6 +29,7 @@ from ..layers.block import Array
 
 _VERSION = 1
 _SHARD_TOKENS = 1500
+_MANY_WINDOWS = 100
 
 Entry = tuple[Doc, Sequence[int]]  # A Doc, and the sorted tokens of its targets.
 
@@ -84,6 +86,13 @@ class FeatureCache:
             < bisect_left(tokens, window.start + len(window.lengths))
         ]
 
+    def _run(self, jobs: list[tuple[int, Window]]) -> Iterable[Encoded]:
+        """Many short windows, such as a dictionary's examples, share calls: that is faster."""
+        if len(jobs) < _MANY_WINDOWS:
+            return self.encoder.run(jobs)
+        layers = dict(run_short_texts(self.encoder, [window.ids for _, window in jobs]))
+        return [(*job, layers[i]) for i, job in enumerate(jobs)]
+
     def _write(self, shard: list[Entry], windows: list[list[Window]], path: Path) -> None:
         starts = numpy.cumsum([0, *(len(doc) for doc, _ in shard)])
         kept = numpy.zeros(starts[-1], bool)
@@ -100,7 +109,7 @@ class FeatureCache:
         )
         layers = [numpy.empty((0 if depth else kept.sum(), depth, width), "float16")]
         inputs = [numpy.empty((0, width if depth else 0), "float16")]
-        for start, window, vectors in self.encoder.run(jobs) if depth else ():
+        for start, window, vectors in self._run(jobs) if depth else ():
             own_pieces = [layer[window.own] for layer in vectors[:depth]]
             passage = Passage.from_pieces(start, own_pieces, window.lengths)
             own = slice(passage.start, passage.end)

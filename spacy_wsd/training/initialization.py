@@ -50,6 +50,7 @@ def training_encoder(component: "BertWSD", nlp: Language | None) -> Encoder:
         if encoder.name is None:
             encoder.name = pretrained.encoder["name"]
             encoder.revision = pretrained.encoder["revision"]
+            encoder.layers = encoder.layers or pretrained.encoder.get("layers")
         adapters = pretrained.blocks.get("adapters")
         if isinstance(adapters, Adapters) and _has_encoder(pretrained, encoder):
             encoder.adapt(adapters)

@@ -10,8 +10,10 @@ from tqdm import tqdm
 
 from ..corpora.docbin import write_docs
 from ..corpora.formats import read_corpus
+from ..corpora.glosstag import read_tagged_glosses
 from ..corpora.masc import read_masc
-from ..corpora.usage_examples import read_usage_examples
+from ..corpora.pmb import read_pmb
+from ..corpora.usage_examples import first_of_rare, read_usage_examples
 from ..files import atomic
 from ..lexicon.inventory import Inventory
 from ..lexicon.wordnet import read_wordnet
@@ -37,7 +39,7 @@ def _without_counts_of(inventory: Inventory, docs: Iterable[Doc]) -> Inventory:
 
 
 def convert(assets: Path, corpus: Path) -> None:
-    """Write the inventory, SemCor, WordNet's examples, and the development and test sets."""
+    """Write the inventory, the training corpora, and the development and test sets."""
 
     def write(name: str, docs: Iterable[Doc]) -> None:
         print(f"{name}: {write_docs(corpus / f'{name}.spacy', docs):,} documents")
@@ -50,7 +52,14 @@ def convert(assets: Path, corpus: Path) -> None:
     held_out = whole[::_HELD_OUT_EVERY]
     write("semcor-train", (doc for doc in semcor if doc not in held_out))
     write("semcor-heldout", held_out)
-    write("examples", tqdm(read_usage_examples(inventory), desc="Examples", unit="doc"))
+    write("semcor-dense", (doc for doc in whole if doc not in held_out))
+    examples = list(tqdm(read_usage_examples(inventory), desc="Examples", unit="doc"))
+    write("examples", examples)
+    write("examples-rare", first_of_rare(examples, inventory))
+    if paths := sorted((assets / "glosstag").glob("*.xml*")):
+        write("glosses", (doc for path in paths for doc in read_tagged_glosses(path, inventory)))
+    if paths := sorted((assets / "pmb").glob("*.conll")):
+        write("pmb", (doc for path in paths for doc in read_pmb(path, inventory)))
     for path in sorted((assets / "evaluation").glob("*.data.xml")):
         write(path.name.removesuffix(".data.xml"), read_corpus(path, inventory))
     if (assets / "masc").is_dir():

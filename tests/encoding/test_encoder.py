@@ -120,7 +120,7 @@ def test_a_damaged_shard_or_download_record_is_made_again(tiny_bert, tmp_path, m
 
 def test_a_damaged_graph_is_made_again_by_one_of_its_users(tiny_bert, tmp_path, monkeypatch):
     wanted, prepared = layers(Encoder(tiny_bert), "the bank"), []
-    graph = user_cache("int8", f"{fetch_checkpoint(tiny_bert).digest}.v1.onnx")
+    graph = user_cache("int8", f"{fetch_checkpoint(tiny_bert).digest}.v2.onnx")
 
     def prepare(checkpoint, changes, path):
         prepared.append(path)

@@ -7,14 +7,12 @@ from pathlib import Path
 
 import numpy
 
-from ...downloads import Source, fetch_source
 from ...errors import WSDError
-from ...files import read_text, user_cache
+from ...files import read_text
+from ...lexicon.open_wordnets.files import WIKTIONARY, WORDNETS, fetch_collection
+from ...lexicon.open_wordnets.priors import synset_tags
 from ...pretrained import shipped_inventory, shipped_offsets
 from ..spelling import language_code
-
-_NLTK_DATA = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
-_ARCHIVES = ("omw-1.4", "extended_omw")
 
 # Language, lemma, synset and rank. A name's ranks add up: in English they follow the sense number,
 # and otherwise the number of wordnets that agree, and then how common the synset is.
@@ -24,15 +22,9 @@ Lemma = tuple[str, str, int, float]
 def open_wordnets(required: bool = False) -> list[Path]:
     """The folders of the two collections that NLTK distributes, fetched on first use."""
     folders = []
-    for name in _ARCHIVES:
-        source: Source = {
-            "url": f"{_NLTK_DATA}/{name}.zip",
-            "folder": f"{name}-whole",  # A cache's folder without this ending may lack files.
-            "keep": ["wn-*.tab"],
-            "holds": [],
-        }
+    for name in (WORDNETS, WIKTIONARY):
         try:
-            folders.append(fetch_source(f"{name}.zip", source, user_cache("wordnets")))
+            folders.append(fetch_collection(name))
         except WSDError as error:
             if required:
                 raise
@@ -60,9 +52,7 @@ def english_names() -> Iterator[Lemma]:
 
 @cache
 def _synset_ranks() -> list[float]:
-    inventory = shipped_inventory()
-    counts = numpy.bincount(inventory.sense_synsets, inventory.frequencies)
-    return (1 + numpy.log1p(counts) / 20).tolist()
+    return (1 + numpy.log1p(synset_tags()) / 20).tolist()
 
 
 def read_wordnet_names(path: Path) -> Iterator[Lemma]:

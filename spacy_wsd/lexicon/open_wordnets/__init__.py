@@ -1,0 +1,1 @@
+"""Inventories for other languages, from the Open Multilingual Wordnet and Wiktionary."""
