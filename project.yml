@@ -20,7 +20,10 @@ directories: [assets, corpus, training, results, packages]
 
 workflows:
   all: [fetch, convert, encode, train, export, evaluate, package]
-  today: [fetch, convert, words, evaluate]
+  today: [fetch, convert, word-corpora, words, evaluate]
+  # These two need `--vars.model en-large` and `--vars.model xx`.
+  large: [fetch, convert, word-corpora, encode, train, export, evaluate]
+  multilingual: [fetch, fetch-glosses, convert, word-corpora, encode, train, export, bridge, evaluate]
   paper: [fetch, convert, all-words, lexical-sample, tables]
 
 commands:
@@ -29,11 +32,16 @@ commands:
     script:
       - python -m spacy_wsd.workflow fetch assets/sources.yml assets
 
+  - name: fetch-glosses
+    help: Download Princeton's tagged glosses.
+    script:
+      - python -m spacy_wsd.workflow fetch assets/glosses.yml assets
+
   - name: convert
     help: Write the inventory and the .spacy corpora.
     script:
       - python -m spacy_wsd.workflow convert assets corpus
-    deps: [assets/nltk_data, assets/semcor, assets/evaluation]
+    deps: [assets]
     outputs: [corpus]
 
   - name: encode
@@ -58,13 +66,23 @@ commands:
     deps: ["training/${vars.model}/model-best"]
     outputs: ["training/exported/${vars.model}"]
 
-  - name: words
-    help: >-
-      Teach the suggester of the model in `--vars.start` today's text, and export the result. It needs
-      `spacy download en_core_web_sm`.
+  - name: bridge
+    help: Fit what carries an exported multilingual model over to other languages. You supply SemEval-2013's files.
+    script:
+      - python -m spacy_wsd.workflow fetch assets/multilingual.yml assets
+      - >-
+        python -m spacy_wsd.workflow bridge training/exported/${vars.model} corpus/semcor-dense.spacy
+        assets/multilingual training/bridged/${vars.model}
+
+  - name: word-corpora
+    help: Write the corpora that teach a suggester today's text. It needs `spacy download en_core_web_sm`.
     script:
       - python -m spacy_wsd.workflow fetch assets/words.yml assets
       - python -m spacy_wsd.workflow words assets corpus
+
+  - name: words
+    help: Teach the suggester of the model in `--vars.start` today's text, and export the result.
+    script:
       - >-
         python -m spacy train configs/${vars.model}-words.cfg --output training/${vars.model}-words
         --paths.start "${vars.start}" --gpu-id ${vars.gpu_id}

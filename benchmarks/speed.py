@@ -1,7 +1,8 @@
 """Time our models beside the alternatives, in one run: `python benchmarks/speed.py`.
 
-It needs the workflow's `convert` step, and `export` for the model `simple`. Linux only. Keep the
-machine otherwise idle. Results go to results/speed.json.
+It needs the workflow's `convert` step. Linux only. Keep the machine otherwise idle. `--release`
+names a folder into which `pip install --no-deps --target` has put release 0.1.0, to time that too.
+Results go to results/speed.json.
 """
 
 import json
@@ -15,6 +16,7 @@ from typing import Any
 
 import numpy
 import onnxruntime
+import typer
 from onnx import TensorProto, helper, numpy_helper
 
 from spacy_wsd.bundle.files import read_bundle
@@ -63,23 +65,30 @@ def operations(model: str, texts: list[str]) -> float:
     return 2 * weights * config.num_hidden_layers * pieces / 1e9
 
 
-def measure(name: str, documents: list[str], sentences: list[str]) -> dict[str, Any]:
+def measure(
+    name: str, documents: list[str], sentences: list[str], release: Path | None = None
+) -> dict[str, Any]:
     texts = json.dumps({"documents": documents, "sentences": sentences})
     command = [sys.executable, str(Path(__file__).with_name("systems.py")), name]
-    result = json.loads(subprocess.check_output(command, input=texts, text=True))
+    environment = os.environ | ({"PYTHONPATH": str(release.resolve())} if release else {})
+    result = json.loads(subprocess.check_output(command, input=texts, text=True, env=environment))
     print(name, result, flush=True)
     return result
 
 
-def main() -> None:
+def main(release: Path | None = None) -> None:
     docs = list(read_docs(Path("corpus/ALL.spacy"), blank("en").vocab))
     documents = [doc.text for doc in docs]
     sentences = [sentence.text for doc in docs for sentence in doc.sents]
     short = [sentence for sentence in sentences if 8 <= len(sentence.split()) <= 12][:40]
-    systems = {
-        name: measure(name, documents, short)
-        for name in ("en", "en-fast", "simple", "stock transformer")
-    }
+    systems = {}
+    for name in ("en", "en-fast"):
+        systems[name] = measure(name, documents, short)
+        if release:
+            systems[f"{name}, release 0.1.0"] = measure(name, documents, short, release)
+    systems["xx"] = measure("xx", documents, short)
+    for name in ("en-large", "stock transformer"):
+        systems[name] = measure(name, documents[::3], short)
     systems["paper's way"] = measure("paper's way", documents[6::10], short)
     systems["pass per candidate"] = measure("pass per candidate", sentences[::200], short[:5])
     peaks = {"int8": matrix_peak(int8=True), "float32": matrix_peak(int8=False)}
@@ -93,4 +102,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

@@ -12,7 +12,6 @@ import psutil
 import spacy
 
 BERT = "google-bert/bert-base-cased"
-SIMPLE = "training/exported/simple"
 
 System = Callable[[Iterable[str]], Iterable[Any]]
 
@@ -58,9 +57,10 @@ def pass_per_candidate() -> System:
 SYSTEMS: dict[str, Callable[[], System]] = {
     "en": lambda: ours("en"),
     "en-fast": lambda: ours("en-fast"),
-    "simple": lambda: ours(SIMPLE),
+    "en-large": lambda: ours("en-large"),
+    "xx": lambda: ours("xx"),
     "stock transformer": stock_transformer,
-    "paper's way": lambda: ours(SIMPLE, runtime="torch", context="1sent+1sur"),
+    "paper's way": lambda: ours("en", runtime="torch", context="1sent+1sur"),
     "pass per candidate": pass_per_candidate,
 }
 

@@ -20,9 +20,11 @@ from spacy_wsd.lexicon.open_wordnets.files import (
 )
 from spacy_wsd.pretrained import shipped_offsets
 
-HEADING = """The files in this folder are wordnets from the Open Multilingual Wordnet 1.4 (Bond and Paik 2012).
-Only their lemmas and their definitions in their own language are kept. Each one's source, terms and citation follow.
-"""
+HEADING = (
+    "The files in this folder are wordnets from the Open Multilingual Wordnet 1.4 (Bond and Paik "
+    "2012).\nOnly their lemmas and their definitions in their own language are kept. Each one's "
+    "source, terms and citation follow.\n"
+)
 
 
 def _is_kept(line: str) -> bool:

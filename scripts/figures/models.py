@@ -3,7 +3,8 @@
 import srsly
 from common import axes, results, table
 
-MODELS = ("en", "en-fast", "simple")
+MODELS = ("en", "en-fast", "en-large", "xx")
+ENGLISH = MODELS[:3]
 GLOSSBERT_F1 = 76.9  # Its published answers, rescored.
 
 
@@ -26,7 +27,7 @@ def by_model(**keys: str) -> str:
 
 
 def confidence() -> str:
-    curves = [results(model)["coverage"] for model in ("en", "en-fast")]
+    curves = [results(model)["coverage"] for model in ENGLISH]
     rows = (
         [
             curves[0][i]["confidence"],
@@ -34,7 +35,7 @@ def confidence() -> str:
         ]
         for i in (0, 10, 14, 16, 18)
     )
-    header = [f"`{m}`, {word}" for m in ("en", "en-fast") for word in ("answered", "right")]
+    header = [f"`{m}`, {word}" for m in ENGLISH for word in ("answered", "right")]
     return table(["`min_confidence`", *header], rows)
 
 
@@ -75,7 +76,7 @@ def speed() -> str:
 
 def headline() -> str:
     systems, rows = results("speed")["systems"], []
-    for model in ("en", "en-fast"):
+    for model in MODELS:
         scores, rate = results(model)["subsets"]["all"], systems[model]["words_per_second"]
         ratio = rate / systems["stock transformer"]["words_per_second"]
         rows.append(
@@ -123,7 +124,7 @@ def tables() -> dict[str, str]:
 
 def plot_coverage() -> None:
     plot = axes("Coverage: targets in raw text that get a sense (%)", "Accuracy on those (%)")
-    for model in ("en", "en-fast"):
+    for model in ENGLISH:
         curve = results(model)["coverage"]
         plot.plot([p["coverage"] for p in curve], [p["accuracy"] for p in curve], ".-", label=model)
     for point in results("en")["coverage"][10::2]:

@@ -114,8 +114,8 @@ def evaluate(
         systems = [[found for found in predict_outcomes(nlp, docs, raw) if is_scored(found.target)]]
     else:
         raise WSDError(
-            f"The model {model or shipped_for(lang)!r} knows none of the senses of {gold}. Name one that was trained "
-            "on them, with --model; `spacy-wsd train` makes it."
+            f"The model {model or shipped_for(lang)!r} knows none of the senses of {gold}. Name "
+            "one that was trained on them, with --model; `spacy-wsd train` makes it."
         )
     for path, outcomes in zip((answers, other), systems, strict=False):
         title = [str(path)] if other else []

@@ -10,6 +10,7 @@ from .outcomes import Outcome
 
 # The start of senseval2.d000.s000.t000, or of OntoNotes' bc/cctv/00/cctv_0001/0/3/12.
 _SET = re.compile(r"\w+(?=\.d\d+\.s\d+\.t\d+$)|[a-z]{2}(?=/)")
+_DEVELOPMENT_SET = "semeval2007"  # It is part of ALL, and settings are chosen on it.
 _POS_NAMES = {"n": "nouns", "v": "verbs", "a": "adjectives", "r": "adverbs"}
 
 
@@ -49,6 +50,9 @@ def subsets(
             hard["unseen senses"].append(outcome)
             if not any(inventory.sense_ids[i] in seen for i in inventory.candidates(target.lexelt)):
                 hard["unseen lexelts"].append(outcome)
+    if _DEVELOPMENT_SET in sets and len(sets) > 1:
+        others = (o for name, own in sets.items() if name != _DEVELOPMENT_SET for o in own)
+        sets[f"all but {_DEVELOPMENT_SET}"] = list(others)
     by_pos = {name: pos[letter] for letter, name in _POS_NAMES.items() if letter in pos}
     return {"all": list(outcomes), **sets, **by_pos, **dict(sorted(hard.items()))}
 

@@ -74,9 +74,9 @@ def evaluate(
     seen = senses_in(corpus.glob("semcor-*.spacy"), inventory)
     results = _report(nlp, list(read_corpus(corpus / "ALL.spacy", inventory)), seen)
     write_results(output, results)
-    print(f"{'':18}{'targets':>12}{'first sense':>12}{'marked':>12}{'raw text':>12}")
+    print(f"{'':20}{'targets':>12}{'first sense':>12}{'marked':>12}{'raw text':>12}")
     for name, row in results["subsets"].items():
-        print(f"{name:18}" + "".join(f"{value:12}" for value in row.values()))
+        print(f"{name:20}" + "".join(f"{value:12}" for value in row.values()))
     print(f"Expected calibration error: {results['calibration_error']}")
 
 

@@ -8,7 +8,7 @@ import numpy
 from spacy.tokens import Doc
 
 from ..encoding.passage import Passage
-from ..targets.exercises import exercises
+from ..targets.exercises import Exercise, join_exercises, make_exercises
 from ..targets.reading import Reading
 from .block import Array
 from .choices import join_choices
@@ -57,12 +57,16 @@ def _senses(model: "SenseClassifier", items: Sequence[_Item], is_train: bool) ->
 
 def _targets(model: "SenseClassifier", items: Sequence[_Item], is_train: bool) -> _Part | None:
     labelled = [i for i, item in enumerate(items) if item.lesson.labels]
-    reading = cache(Reading)
-    lessons = [
-        (reading(doc), passage, lesson.labels)
-        for doc, lesson, passage in (items[i] for i in labelled)
-    ]
-    if (found := exercises(model.finder, lessons, model.suggester.sees_context)) is None:
+    reading, sees_context = cache(Reading), model.suggester.sees_context
+
+    def exercises(doc: Doc, lesson: Lesson, passage: Passage) -> tuple[Passage, list[Exercise]]:
+        if (key := (passage.start, sees_context)) not in lesson.exercises:
+            words = model.finder.words(reading(doc), passage.start, passage.end)
+            made = make_exercises(model.finder, words, lesson.labels, sees_context)
+            lesson.exercises[key] = list(made)
+        return passage, lesson.exercises[key]
+
+    if (found := join_exercises(exercises(*items[i]) for i in labelled)) is None:
         return None
     options, lengths, gold = found
     scores, backprop_scores = model.suggester(options, is_train)

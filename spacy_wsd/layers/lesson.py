@@ -7,7 +7,7 @@ import numpy
 
 from ..encoding.passage import Passage
 from ..lexicon.inventory import Inventory
-from ..targets.exercises import Label
+from ..targets.exercises import Exercise, Label
 from ..targets.target import Target
 from .block import Choices
 from .choices import make_choices
@@ -21,6 +21,8 @@ class Lesson:
     labels: Mapping[int, Label] = field(default_factory=dict)  # The suggester's, by token.
     running_text: bool = True  # False for a dictionary's examples.
     soft: Mapping[tuple[int, str], float] = field(default_factory=dict)  # By first token and sense.
+    # The suggester's, kept for later epochs: by a passage's first token, and its `sees_context`.
+    exercises: dict[tuple[int, bool], list[Exercise]] = field(default_factory=dict, compare=False)
 
     def choices(self, inventory: Inventory, passage: Passage) -> tuple[Choices, Rows]:
         """The passage's targets that have senses to choose among, with the right ones marked."""

@@ -43,9 +43,8 @@ _TWIN_LIKENESS = 0.7
 def own_encoder(bundle: Bundle, encoder: Encoder | None) -> Encoder:
     """The component's encoder. One that listens to a transformer has none, and loads its twin."""
     if encoder is None or encoder.name is None:
-        encoder = Encoder(
-            bundle.encoder["name"], bundle.encoder["revision"], layers=bundle.encoder.get("layers")
-        )
+        encoder = Encoder()
+    encoder.follow(bundle.encoder)
     adapters = bundle.blocks.get("adapters")
     encoder.adapt(adapters if isinstance(adapters, Adapters) else None)
     return encoder

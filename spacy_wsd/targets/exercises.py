@@ -9,23 +9,21 @@ from ..encoding.passage import Passage
 from ..layers.block import Array
 from ..lexicon.lexelts import split_lexelt
 from .features import NAME, OTHER, OptionFinder, Question, Table
-from .reading import Reading
 from .suggester import Options
 from .target import Target
 from .words import Words
 
 Label = Target | int  # At a token: the target that starts there, or OTHER, or NAME.
-Labelled = tuple[Reading, Passage, Mapping[int, Label]]
 
 
-class _Exercise(NamedTuple):
+class Exercise(NamedTuple):
     table: Table
     gold: list[bool]
     offsets: Array
 
 
-def exercises(
-    finder: OptionFinder, lessons: Iterable[Labelled], sees_context: bool
+def join_exercises(
+    lessons: Iterable[tuple[Passage, Iterable[Exercise]]],
 ) -> tuple[Options, Array, Array] | None:
     """The options, how many each question has, and which are right.
 
@@ -33,9 +31,8 @@ def exercises(
     """
     vectors, found = [], []
     shift = 0
-    for reading, passage, labels in lessons:
-        words = finder.words(reading, passage.start, passage.end)
-        for table, gold, offsets in _exercises(finder, words, labels, sees_context):
+    for passage, exercises in lessons:
+        for table, gold, offsets in exercises:
             firsts, lasts = (i + shift - passage.start for i in (table.firsts, table.lasts))
             found.append((table.rows, firsts, lasts, offsets, table.lengths, gold))
         vectors.append(passage.summary)
@@ -47,16 +44,16 @@ def exercises(
     return Options(summary, rows, firsts, lasts, offsets), lengths, right
 
 
-def _exercises(
+def make_exercises(
     finder: OptionFinder, words: Words, labels: Mapping[int, Label], sees_context: bool
-) -> Iterator[_Exercise]:
+) -> Iterator[Exercise]:
     questions = [q for q in finder.questions(words) if words.firsts[q.first] in labels]
     if not questions:
         return
     table = finder.table(words, questions, sees_context)
     answers = (_right_options(words, q, labels[words.firsts[q.first]]) for q in questions)
     gold = [right for answer in answers for right in answer]
-    yield _Exercise(table, gold, numpy.zeros(len(gold), "float32"))
+    yield Exercise(table, gold, numpy.zeros(len(gold), "float32"))
 
     inventory, tagged = finder.inventory, {}
     for question in questions if sees_context and not inventory.forms else ():
@@ -71,7 +68,7 @@ def _exercises(
         gold = [inventory.sense_ids[i] in target.senses for target, i in senses]
         # The head knows how common a sense is, so the hints must learn only what the context adds.
         counts = numpy.maximum(inventory.frequencies[[i for _, i in senses]], 0)
-        yield _Exercise(table, gold, numpy.log1p(counts, dtype="float32"))
+        yield Exercise(table, gold, numpy.log1p(counts, dtype="float32"))
 
 
 def _right_options(words: Words, question: Question, label: Label) -> list[bool]:

@@ -15,7 +15,7 @@ _PARTS = re.compile(r"[^\s_\-']+'?")
 _SHORTEST_HEAD, _SHORTEST_MODIFIER, _LONGEST_WORD = 4, 3, 60
 _LONGEST_UNSPACED = 8  # Characters of a token that is taken for one compound.
 # How far a reading is trusted, beside the word's own spelling and its lemma.
-_PLURAL, _OTHER_LEMMA, _UNACCENTED, _HEAD = 0.95, 0.9, 0.8, 0.5
+_REGULAR, _OTHER_LEMMA, _UNACCENTED, _HEAD = 0.8, 0.9, 0.8, 0.5
 
 
 class Match(NamedTuple):
@@ -73,8 +73,8 @@ class LemmaFinder:
         spellings = [(text, 1.0), (lemma, 1.0), (self._lemma(text.lower()), _OTHER_LEMMA)]
         for spelling, trust in (*spellings, (self._lemma(lemma), _OTHER_LEMMA)):
             yield from (Match(lexelt, trust) for lexelt in self.listed(spelling))
-        for singular in lemmatized.singulars(text.lower(), self.lang):
-            yield from (Match(x, _PLURAL) for x in self.listed(singular) if x.endswith(".n"))
+        for stem, pos in lemmatized.regular_lemmas(text.lower(), self.lang):
+            yield from (Match(x, _REGULAR) for x in self.listed(stem) if x.endswith(f".{pos}"))
 
     def _guesses(self, text: str) -> Iterator[Match]:
         for spelling in (text, self._lemma(text)):
@@ -115,7 +115,8 @@ class LemmaFinder:
         return ()
 
     def _forms(self, part: str) -> set[str]:
-        return {part, self._lemma(part), *lemmatized.singulars(part, self.lang)}
+        regular = lemmatized.regular_lemmas(part, self.lang)
+        return {part, self._lemma(part), *(stem for stem, pos in regular if pos != "v")}
 
     def _index_expressions(self, opening: str) -> dict[str, list[tuple[str, ...]]]:
         """Those that start with a word, by the lemma of their second."""

@@ -100,7 +100,7 @@ class Spotter:
         units = self._runs(words, passage) if self._finder.is_unspaced else self._phrases(words)
         targets: list[Target] = []
         for places, expressions in units:
-            tokens = words.tokens(0, places)
+            tokens = words.tokens(places.start, range(len(places)))
             if targets and tokens[0] <= targets[-1].tokens[-1]:
                 continue
             own = classes[[words.firsts[place] - passage.start for place in places]]

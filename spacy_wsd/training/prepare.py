@@ -12,7 +12,6 @@ from ..corpora.docbin import write_docs
 from ..corpora.formats import read_corpus
 from ..corpora.glosstag import read_tagged_glosses
 from ..corpora.masc import read_masc
-from ..corpora.pmb import read_pmb
 from ..corpora.usage_examples import first_of_rare, read_usage_examples
 from ..files import atomic
 from ..lexicon.inventory import Inventory
@@ -58,8 +57,6 @@ def convert(assets: Path, corpus: Path) -> None:
     write("examples-rare", first_of_rare(examples, inventory))
     if paths := sorted((assets / "glosstag").glob("*.xml*")):
         write("glosses", (doc for path in paths for doc in read_tagged_glosses(path, inventory)))
-    if paths := sorted((assets / "pmb").glob("*.conll")):
-        write("pmb", (doc for path in paths for doc in read_pmb(path, inventory)))
     for path in sorted((assets / "evaluation").glob("*.data.xml")):
         write(path.name.removesuffix(".data.xml"), read_corpus(path, inventory))
     if (assets / "masc").is_dir():

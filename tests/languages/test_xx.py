@@ -128,7 +128,7 @@ def test_saved_components_and_docs(es):
 def test_a_glossary_in_the_language(tmp_path):
     (tmp_path / "terms.csv").write_text(
         "lemma,pos,id,definition,examples\nrama,noun,git-rama,línea de desarrollo del código en un "
-        "repositorio,Crea una rama nueva en el repositorio.|Fusiona la rama tras revisar el código.\n",
+        "repositorio,Crea una rama nueva en el repositorio.|Fusiona la rama con el código.\n",
         encoding="utf-8",
     )
     nlp = pipeline("es")

@@ -13,15 +13,29 @@ UNSPACED = frozenset(["ja", "zh"])  # A word there may be any run of tokens.
 COMPOUNDING = frozenset(["da", "de", "fi", "hu", "nb", "nl", "sv", *UNSPACED])
 
 _SIMPLEMMA_CODES = {"hr": "hbs"}
-# simplemma gives one lemma, which for "cuentas" may be the verb's. These lead to the noun's.
-_PLURALS = {
-    "ca": "s: es:a",
-    "de": "n: en: e: s:",
-    "es": "s: es:",
-    "fr": "s: x:",
-    "it": "i:o i:e i:a e:a hi:o he:a i:io",
-    "nl": "s: en:",
-    "pt": "s: es:",
+# simplemma gives one lemma, though "cuentas" has a noun's and a verb's. These regular endings, each
+# with what the lemma has in its place, lead to the others.
+_IBERIAN = {
+    "n": "s: es:",
+    "v": "a:ar as:ar o:ar e:ar e:er e:ir ado:ar ada:ar ados:ar adas:ar ido:er ido:ir ida:er ida:ir",
+    "a": "a:o as:o os:o s: es:",
+}
+_ENDINGS = {
+    "ca": {"n": "s: es:a", "v": "a:ar o:ar es:ar at:ar ada:ar", "a": "a: s: es:"},
+    "de": {"n": "n: en: e: s:", "v": "t:en e:en", "a": "e: en: er: es:"},
+    "es": _IBERIAN,
+    "fr": {"n": "s: x:", "v": "e:er es:er é:er ée:er és:er ées:er it:ire", "a": "e: es: s:"},
+    "it": {
+        "n": "i:o i:e i:a e:a hi:o he:a i:io",
+        "v": "a:are o:are i:are ato:are ata:are ati:are ate:are ito:ire ita:ire uto:ere uta:ere",
+        "a": "a:o e:o i:o i:e",
+    },
+    "nl": {"n": "s: en:", "v": ":en t:en", "a": "e:"},
+    "pt": _IBERIAN,
+}
+_RULES = {
+    lang: [(*rule.split(":"), pos) for pos, rules in own.items() for rule in rules.split()]
+    for lang, own in _ENDINGS.items()
 }
 # For each last syllable of a Japanese verb or adjective, what stands there before an ending.
 _JAPANESE = {
@@ -55,11 +69,11 @@ def lemma_of(word: str, lang: str) -> str:
     return word.lower()
 
 
-def singulars(form: str, lang: str) -> Iterator[str]:
-    """What a noun could be the plural of."""
-    for plural, singular in (rule.split(":") for rule in _PLURALS.get(lang, "").split()):
-        if form.endswith(plural) and len(form) > len(plural) + 2:
-            yield form.removesuffix(plural) + singular
+def regular_lemmas(form: str, lang: str) -> Iterator[tuple[str, str]]:
+    """What a form could be an inflection of, and in which part of speech."""
+    for ending, replacement, pos in _RULES.get(lang, ()):
+        if form.endswith(ending) and len(form) > len(ending) + 2:
+            yield form.removesuffix(ending) + replacement, pos
 
 
 def japanese_stems(lexelts: Iterable[str]) -> Mapping[str, Sequence[str]]:
