@@ -1,5 +1,6 @@
 """The shipped models, on the inputs that break similar tools."""
 
+import os
 import re
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_wsd import kinds_of
-from spacy_wsd.pretrained import FOLDER
+from spacy_wsd.bundle.files import read_bundle
+from spacy_wsd.pretrained import FOLDER, MODELS
 
 pytestmark = pytest.mark.slow
 
@@ -102,12 +104,20 @@ def test_en_fast():
     assert [senses(doc, "bank") for doc in nlp.pipe(texts)] == [[LENDER], [RIVERSIDE]]
 
 
-def test_the_weights_fit_their_budget():
-    def megabytes(*patterns):
-        return sum(path.stat().st_size for p in patterns for path in FOLDER.glob(p)) / 1e6
+def test_the_wheel_fits_pypis_limit():
+    assert 50 < sum(path.stat().st_size for path in FOLDER.rglob("*")) / 1e6 < 90
 
-    assert 1 < megabytes("*.inventory", "*.table", "en/*") <= 30
-    assert megabytes("*.inventory", "*.table", "en/*", "en-fast/*", "modern/*") <= 45
+
+@pytest.mark.parametrize("model", MODELS)
+def test_each_shipped_model_is_whole(model):
+    assert {"mix", "head", "suggester", "fit"} <= read_bundle(model).blocks.keys()
+
+
+@pytest.mark.skipif("SPACY_WSD_LARGE" not in os.environ, reason="It downloads 1.4 GB.")
+def test_en_large():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("bert_wsd", config={"pretrained": "en-large"})
+    assert senses(nlp(BANKS), "bank") == [LENDER, RIVERSIDE]
 
 
 @pytest.mark.parametrize(
