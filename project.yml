@@ -7,6 +7,7 @@ vars:
   model: en
   gpu_id: -1
   start: training/exported/en
+  teacher: en-large
   semcor: >-
     --train corpus/semcor-train.spacy --train corpus/semcor-heldout.spacy --dev corpus/semeval2007.spacy
     --test corpus/ALL.spacy --inventory corpus/wordnet.inventory --max-epochs 3
@@ -21,9 +22,10 @@ directories: [assets, corpus, training, results, packages]
 workflows:
   all: [fetch, convert, encode, train, export, evaluate, package]
   today: [fetch, convert, word-corpora, words, evaluate]
-  # These two need `--vars.model en-large` and `--vars.model xx`.
-  large: [fetch, convert, word-corpora, encode, train, export, evaluate]
-  multilingual: [fetch, fetch-glosses, convert, word-corpora, encode, train, export, bridge, evaluate]
+  # These need `--vars.model`: en-large; en or en-fast; xx.
+  large: [fetch, fetch-glosses, convert, word-corpora, encode, train, export, evaluate]
+  tuned: [fetch, fetch-glosses, convert, word-corpora, teach, tune, evaluate]
+  multilingual: [fetch, fetch-glosses, convert, word-corpora, teach, encode, train, export, bridge, evaluate]
   paper: [fetch, convert, all-words, lexical-sample, tables]
 
 commands:
@@ -88,6 +90,22 @@ commands:
         --paths.start "${vars.start}" --gpu-id ${vars.gpu_id}
       - >-
         python -m spacy_wsd.workflow export training/${vars.model}-words/model-last corpus/semeval2007.spacy
+        training/exported/${vars.model} --fit corpus/masc-dev.spacy
+
+  - name: teach
+    help: Label MASC's training part and paragraphs of Wikipedia with the probabilities of `--vars.teacher`.
+    script:
+      - python -m spacy_wsd.workflow teach "${vars.teacher}" corpus/masc-train.spacy corpus/taught-masc.spacy --gpu-id ${vars.gpu_id}
+      - python -m spacy_wsd.workflow teach "${vars.teacher}" corpus/words-wikipedia.spacy corpus/taught-wikipedia.spacy --gpu-id ${vars.gpu_id}
+      - python -m spacy_wsd.workflow teach "${vars.teacher}" corpus/words-encyclopedia.spacy corpus/taught-encyclopedia.spacy --gpu-id ${vars.gpu_id}
+    outputs: [corpus/taught-masc.spacy, corpus/taught-wikipedia.spacy, corpus/taught-encyclopedia.spacy]
+
+  - name: tune
+    help: Go on from a shipped frozen model, with its encoder and the teacher's corpora, and export the result.
+    script:
+      - python -m spacy train configs/${vars.model}-tuned.cfg --output training/${vars.model}-tuned --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_wsd.workflow export training/${vars.model}-tuned/model-last corpus/semeval2007.spacy
         training/exported/${vars.model} --fit corpus/masc-dev.spacy
 
   - name: evaluate

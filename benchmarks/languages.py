@@ -71,7 +71,7 @@ def sample_rows(nlp: Language) -> Iterator[dict[str, Any]]:
     for lang, line in (row.split("\t") for row in read_text(SAMPLES).splitlines()[1:]):
         lines[lang].append(line)
     right = {mark: synsets for mark, *synsets in map(str.split, lines["="])}
-    for line in lines[nlp.lang]:
+    for line in lines[str(nlp.lang)]:
         doc = nlp(MARK.sub(r"\1", line))
         for mark in MARK.finditer(line):
             synsets, _ = answer_at(doc, len(MARK.sub(r"\1", line[: mark.start()])), inventory)

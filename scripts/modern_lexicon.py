@@ -23,7 +23,7 @@ from spacy_wsd.lexicon.lexelts import split_lexelt
 from spacy_wsd.lexicon.modern import OEWN_COLUMNS, OEWN_FILE, WRITTEN_FILE
 from spacy_wsd.lexicon.spelling import lookup_form
 from spacy_wsd.lexicon.wn_lexicon import find_forerunner, read_wn, sense_key
-from spacy_wsd.pipeline.ready import READY_FOLDER, row_keys, table_identity
+from spacy_wsd.pipeline.ready import READY_FOLDER, encoder_identity, row_keys, table_identity
 from spacy_wsd.pipeline.user_senses import with_senses
 from spacy_wsd.pretrained import shipped_inventory
 
@@ -131,7 +131,7 @@ def ready() -> None:
         bundle = with_senses(bundle, "modern")
         contest = bundle.blocks[ROLE].arrays
         profiles = {name: contest[name] for name in ("keys", "profiles", "background")}
-        _ship(model, bundle.encoder["weights"], **profiles)
+        _ship(model, encoder_identity(bundle), **profiles)
         if model == READY[0]:  # The others share its table.
             new = ~numpy.isin(head.arrays["synsets"], trained)
             keys = row_keys(bundle.inventory, head.arrays["synsets"][new])

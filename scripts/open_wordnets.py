@@ -40,7 +40,8 @@ def _ship(archive: zipfile.ZipFile, wordnet: Wordnet) -> str:
             with atomic(shipped_file(wordnet)) as scratch:
                 text = "\n".join([header, *filter(_is_kept, lines), ""])
                 scratch.write_bytes(lzma.compress(text.encode()))
-            notes = (path.parent / name for name in ("LICENSE", "citation.bib"))
+            folder = path.at.rpartition("/")[0]
+            notes = (zipfile.Path(archive, f"{folder}/{x}") for x in ("LICENSE", "citation.bib"))
             texts = (note.read_text("utf-8", "replace").strip() for note in notes if note.exists())
             return "\n\n".join([f"==== {shipped_file(wordnet).name}", header.strip("# "), *texts])
     raise typer.BadParameter(f"The archive lacks {wordnet.file} of {wordnet.title}.")

@@ -10,17 +10,19 @@ from spacy_wsd.bundle.files import DESCRIPTION, SHARED, read_bundle, to_files, w
 from spacy_wsd.files import atomic
 from spacy_wsd.lexicon.interlingual import OFFSETS_FILE
 from spacy_wsd.lexicon.wordnet import open_wordnet
-from spacy_wsd.pretrained import FOLDER, MODELS
+from spacy_wsd.pretrained import FOLDER, FROZEN, MODELS
 
 
 def ship(exported: Path) -> None:
     """Its inventory and sense table go where all shipped models find them by their hashes."""
-    files = to_files(read_bundle(str(exported.resolve())))
+    bundle, model = read_bundle(str(exported.resolve())), exported.name
+    model = model if "adapters" in bundle.blocks else FROZEN.get(model, model)
+    files = to_files(bundle)
     hashes = srsly.json_loads(files[DESCRIPTION])["files"]
     for name in SHARED.keys() & files.keys():
         with atomic(SHARED[name]) as scratch:
             scratch.write_bytes(files.pop(name))
-    with atomic(FOLDER / exported.name) as scratch:
+    with atomic(FOLDER / model) as scratch:
         write_files(scratch, files)
     for model in (name for name in MODELS if (FOLDER / name).exists()):
         needed = srsly.read_json(FOLDER / model / DESCRIPTION).get("files", {})

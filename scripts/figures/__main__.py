@@ -7,14 +7,16 @@ import re
 from pathlib import Path
 
 import concepts
-import languages
 import models
+import multilingual
 import paper
 import senses
 
 from spacy_wsd.files import atomic
 
-made = models.tables() | languages.tables() | paper.tables() | concepts.tables() | senses.tables()
+made = (
+    models.tables() | multilingual.tables() | paper.tables() | concepts.tables() | senses.tables()
+)
 for page in Path("README.md"), *Path("docs").glob("*.md"):
     text = re.sub(
         r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)",

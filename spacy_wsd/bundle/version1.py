@@ -7,6 +7,7 @@ from ..errors import WSDError
 from ..files import digest
 from ..layers.block import Array
 from ..lexicon.inventory import Inventory
+from ..pretrained import FROZEN
 from .model import Bundle
 
 # For each layer, the nodes that had parameters. Node 0 is the layer itself.
@@ -44,7 +45,7 @@ def migrate(
     layers = description["layers"]
     migrated = {_renamed(key, layers): array for key, array in arrays.items()}
     if borrowed := description.get("borrowed"):
-        shipped = read_shipped(description["base"]).arrays()
+        shipped = read_shipped(FROZEN.get(base := description["base"], base)).arrays()
         for key, wanted in borrowed.items():
             name = _renamed(key, layers)
             migrated[name] = shipped[name].astype("float16") if "." in key else shipped[name]

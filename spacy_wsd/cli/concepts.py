@@ -94,7 +94,7 @@ def build(
         encoder,
         word_vectors,
         concept_vectors,
-        model,
+        model or "en",
     )
     engine = _engine(workers, ray_address or ("local" if ray else None))
     made = Build(inputs, settings, output, engine, memory, workers or thread_count()).run()

@@ -15,6 +15,7 @@ from ..training.bridging import bridge
 from ..training.export import assemble, export
 from ..training.paper.command import replicate
 from ..training.prepare import convert, encode
+from ..training.teaching import teach
 
 _SHIPPING = Path(__file__).parents[2] / "scripts" / "ship.py"
 
@@ -50,6 +51,7 @@ def add_commands(app: Typer) -> None:
         convert,
         words,
         encode,
+        teach,
         export,
         bridge,
         evaluate,

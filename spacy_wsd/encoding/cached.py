@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
 import numpy
 from safetensors import SafetensorError, safe_open
@@ -11,7 +12,7 @@ from spacy.tokens import Doc
 
 from ..errors import WSDError
 from ..layers.block import Array
-from .passage import Passage, PassageEncoder
+from .passage import Passage, PassageEncoder, Unfinished
 
 if TYPE_CHECKING:
     from .tuned import TunedEncoder
@@ -52,6 +53,31 @@ def _passage(shard: safe_open, row_starts: Array, start: int, end: int) -> Passa
     return Passage(0, _part(shard, "summary", start, end), layers, rows)
 
 
+def _read(path: str, first: int, length: int) -> Iterator[Passage | Unfinished]:
+    row_starts, windows = _index(path)
+    with safe_open(path, "numpy") as shard:
+        if windows is None:
+            yield _passage(shard, row_starts, first, first + length)
+            return
+        inside = windows[(windows[:, 0] >= first) & (windows[:, 0] < first + length)]
+        for start, end, first_piece, end_piece, first_place in inside.tolist():
+            below = replace(_passage(shard, row_starts, start, end), start=start - first)
+            ids = _part(shard, "ids", first_piece, end_piece)
+            inputs = _part(shard, "inputs", first_piece, end_piece)
+            lengths = _part(shard, "lengths", start, end)
+            places = _part(shard, "places", first_place, first_place + int(lengths.sum()))
+            yield Unfinished(below, ids, places.astype(int), lengths, inputs)
+
+
+def _stored(docs: Sequence[Doc]) -> Iterator[tuple[int, Passage | Unfinished]]:
+    for i, doc in enumerate(docs):
+        if location := location_of(doc):
+            try:
+                yield from ((i, part) for part in _read(*location, len(doc)))
+            except (OSError, SafetensorError) as error:
+                raise WSDError(f"Cannot read the cached {location[0]}. Train again.") from error
+
+
 @dataclass(frozen=True)
 class CachedEncoder:
     rest: PassageEncoder  # For the Docs that point nowhere.
@@ -60,32 +86,12 @@ class CachedEncoder:
     def passages(
         self, docs: Sequence[Doc], is_train: bool = False
     ) -> Iterator[tuple[int, Passage]]:
-        rest = []
-        for i, doc in enumerate(docs):
-            if (location := location_of(doc)) is None:
-                rest.append(i)
-                continue
-            try:
-                yield from ((i, passage) for passage in self._read(*location, len(doc), is_train))
-            except (OSError, SafetensorError) as error:
-                raise WSDError(f"Cannot read the cached {location[0]}. Train again.") from error
+        rest = [i for i, doc in enumerate(docs) if location_of(doc) is None]
+        for is_whole, found in groupby(_stored(docs), lambda pair: isinstance(pair[1], Passage)):
+            pairs: Any = found
+            if not is_whole and self.top is None:
+                raise WSDError("These Docs were cached for a tuned encoder. Read them in anew.")
+            yield from self.top.finish(pairs, is_train) if self.top and not is_whole else pairs
         if rest:
             for i, passage in self.rest.passages([docs[i] for i in rest], is_train):
                 yield rest[i], passage
-
-    def _read(self, path: str, first: int, length: int, is_train: bool) -> Iterator[Passage]:
-        row_starts, windows = _index(path)
-        with safe_open(path, "numpy") as shard:
-            if windows is None:
-                yield _passage(shard, row_starts, first, first + length)
-                return
-            if self.top is None:
-                raise WSDError("These Docs were cached for a tuned encoder. Read them in anew.")
-            inside = windows[(windows[:, 0] >= first) & (windows[:, 0] < first + length)]
-            for start, end, first_piece, end_piece, first_place in inside.tolist():
-                below = replace(_passage(shard, row_starts, start, end), start=start - first)
-                ids = _part(shard, "ids", first_piece, end_piece)
-                inputs = _part(shard, "inputs", first_piece, end_piece)
-                lengths = _part(shard, "lengths", start, end)
-                places = _part(shard, "places", first_place, first_place + int(lengths.sum()))
-                yield self.top.finish(below, ids, places.astype(int), lengths, inputs, is_train)

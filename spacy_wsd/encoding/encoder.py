@@ -102,6 +102,19 @@ class Encoder:
         plain.adapt(None)
         return plain
 
+    def up_to(self, depth: int) -> "Encoder":
+        """An encoder that has the same first `depth` layers, and if possible no others."""
+        from .bert_graph import has_bert_layout
+
+        config = self.checkpoint.config
+        # Other architectures may end with a norm, which would change the last layer that is kept.
+        if not has_bert_layout(config) or not 0 < depth < config.num_hidden_layers:
+            return self
+        lower = copy(self)
+        lower.layers = depth
+        lower.use(self.checkpoint)
+        return lower
+
     def use(self, checkpoint: Checkpoint) -> None:
         """Replace the encoder's files, as when a saved pipeline is loaded."""
         self.name, self.revision = checkpoint.name, checkpoint.revision

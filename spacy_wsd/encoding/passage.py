@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NotRequired, Protocol, TypedDict
+from typing import Any, NamedTuple, NotRequired, Protocol, TypedDict
 
 import numpy
 from spacy.tokens import Doc
@@ -63,6 +63,16 @@ class Passage:
             if len(rows) > 1:
                 pooled[i] = self.layers[list(rows)].mean(axis=0, dtype="float32")
         return pooled
+
+
+class Unfinished(NamedTuple):
+    """A window whose top layers have yet to run."""
+
+    below: Passage  # The lower layers, and their part of the summary.
+    ids: numpy.ndarray
+    places: numpy.ndarray  # Those in `ids` of the tokens' pieces, end to end.
+    lengths: numpy.ndarray  # Each token's number of pieces.
+    inputs: numpy.ndarray | None  # (pieces, width): the output of the last of the lower layers.
 
 
 class PassageEncoder(Protocol):

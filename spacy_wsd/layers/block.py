@@ -43,11 +43,15 @@ class Block(Model):
             node.ops = _PREDICTION_OPS
 
     def __call__(self, X: Any, is_train: bool) -> tuple[Any, Callable]:
+        self.choose_ops(is_train)
+        return super().__call__(X, is_train)
+
+    def choose_ops(self, is_train: bool) -> None:
         # NumPy's matrix products are the faster. Blis's run on one thread, so at prediction they
         # do not fight the encoder for cores, and they round alike in every process.
-        for node in self.walk():
-            node.ops = _TRAINING_OPS if is_train else _PREDICTION_OPS
-        return super().__call__(X, is_train)
+        if self.ops is not (ops := _TRAINING_OPS if is_train else _PREDICTION_OPS):
+            for node in self.walk():
+                node.ops = ops
 
     def _parameter_places(self) -> dict[str, tuple[Model, str]]:
         nodes = {"": self} | {f"{ref}.": self.get_ref(ref) for ref in self.ref_names}

@@ -22,7 +22,8 @@ class Bridge(Block):
 
     def apply(self, name: str, vectors: Array) -> Array:
         weights, standard = self.arrays[name], self.standardize(vectors).astype("float32")
-        return self.ops.gemm(standard, weights[:-1].astype("float32")) + weights[-1]
+        gemm: Callable = self.ops.gemm
+        return gemm(standard, weights[:-1].astype("float32")) + weights[-1]
 
 
 def _forward(model: Bridge, vectors: Array, is_train: bool) -> tuple[Array, Callable]:

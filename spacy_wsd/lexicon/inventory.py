@@ -270,7 +270,8 @@ class Inventory:
     def candidates(self, lexelt: str) -> range:
         """The numbers of a lexelt's senses. There are none if the lexelt is unknown."""
         i = self._lexelt_numbers.get(lexelt)
-        return range(0) if i is None else range(*self.lexelt_starts[i : i + 2].tolist())
+        start = self.lexelt_starts.item
+        return range(0) if i is None else range(start(i), start(i + 1))
 
     def lexelt_for(self, sense_id: str, given: str) -> str:
         """The lexelt of a gold sense. The user's own labels can recur, so `given` comes first."""

@@ -35,6 +35,7 @@ from ..lexicon.inventory import Inventory
 from ..lexicon.lexelts import parse_pos
 from ..lexicon.modern import SENSES, is_modern
 from ..lexicon.open_wordnets.catalogue import require_covered
+from ..pretrained import FROZEN
 from ..targets.target import Target, marked_targets
 from .anchoring import realign
 from .annotations import Prediction, annotate
@@ -108,8 +109,8 @@ class BertWSD(TrainablePipe):
     def pretrained_bundle(self) -> Bundle:
         if self.pretrained is None:
             raise WSDError(f"{self.name} has no weights. Train it, or set `pretrained`.")
-        folder = bundle_folder(self.pretrained)
-        encoder = self._encoder
+        name, encoder = self.pretrained, self._encoder
+        folder = bundle_folder(FROZEN.get(name, name) if encoder is None else name)
         files = read_files(folder, encoder=encoder is not None and encoder.name is None)
         self._load_encoder(files, str(folder))
         return with_language(from_files(files, str(folder)), self.vocab.lang)

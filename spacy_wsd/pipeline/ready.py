@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 import numpy
 from safetensors import safe_open
 
+from ..bundle.model import Bundle
+from ..encoding.adapters import Adapters
 from ..encoding.profiles import text_keys
 from ..errors import WSDError
 from ..files import digest
@@ -39,6 +41,12 @@ def look_up(stores: Iterable[Store], keys: Array, **arrays: Array) -> Array:
             array[rows >= 0] = store[name][rows[rows >= 0]]
         missing &= rows < 0
     return numpy.flatnonzero(missing)
+
+
+def encoder_identity(bundle: Bundle) -> str:
+    """A hash of the encoder's weights, as the model has tuned them."""
+    weights, adapters = bundle.encoder["weights"], bundle.blocks.get("adapters")
+    return digest(weights, adapters.factors()) if isinstance(adapters, Adapters) else weights
 
 
 def table_identity(head: GlossHead) -> str:

@@ -29,7 +29,7 @@ from ..lexicon.open_wordnets.inventories import on_wordnet
 from ..lexicon.wn_lexicon import read_wn
 from ..pretrained import FOLDER, shipped_inventory
 from .language import translated
-from .ready import look_up, shipped_stores, table_rows
+from .ready import encoder_identity, look_up, shipped_stores, table_rows
 
 if TYPE_CHECKING:
     import wn
@@ -64,7 +64,7 @@ def _read_profiles(
     bundle: Bundle, inventory: Inventory, senses: Array, encoder: Encoder
 ) -> dict[str, Array]:
     """Only senses that neither the model nor the package has a profile of are read."""
-    stores = [] if "adapters" in bundle.blocks else shipped_stores(bundle.encoder["weights"])
+    stores = shipped_stores(encoder_identity(bundle))
     if ROLE in bundle.blocks:
         stores.append(bundle.blocks[ROLE].arrays)
     reader = ProfileReader(inventory, encoder, user_cache("profiles"))

@@ -92,9 +92,19 @@ class Suggester(Block):
         self.load_state(state | {"crossed": numpy.zeros(CROSSED_WEIGHTS)})
         return True
 
-    def _scores(self, table: Table, passage: Passage) -> Array:
-        places = table.firsts - passage.start, table.lasts - passage.start
-        return self(Options(passage.summary, table.rows, *places), is_train=False)[0]
+    def _scorer(self, passage: Passage) -> Callable[[Table], Array]:
+        """The network runs once, for all that is asked about a passage."""
+        self.choose_ops(is_train=False)
+        outputs = self.layers[0].predict(self.standardize(passage.summary))
+
+        def scores(table: Table) -> Array:
+            first, last = table.firsts - passage.start, table.lasts - passage.start
+            rows = table.rows
+            return (
+                outputs[first, rows[:, FIRST]] + outputs[last, rows[:, LAST]] + _weigh(self, rows)
+            )
+
+        return scores
 
     def suggest(self, finder: OptionFinder, reading: Reading, passage: Passage) -> list[Target]:
         """The passage's targets, chosen from left to right."""
@@ -103,7 +113,8 @@ class Suggester(Block):
         if not questions:
             return []
         table = finder.table(words, questions, self.sees_context)
-        scores, rows = self._scores(table, passage), table.rows
+        score = self._scorer(passage)
+        scores, rows = score(table), table.rows
         bonus = numpy.where(rows[:, DISTANCE] > 0, _ADDED_EXPRESSION_BONUS, _ADDED_WORD_BONUS)
         scores += rows[:, IS_ADDED] * bonus
         probabilities = group_softmax(scores, table.lengths).tolist()
@@ -135,7 +146,7 @@ class Suggester(Block):
                 for probability, candidate in options:
                     for j in candidate.offsets:
                         free[first + j] *= max(0.0, 1 - probability)
-        return self._with_hints(finder, words, places, targets, passage)
+        return self._with_hints(finder, words, places, targets, score)
 
     def resolve(
         self, finder: OptionFinder, reading: Reading, passage: Passage, target: Target
@@ -148,14 +159,15 @@ class Suggester(Block):
         if not question.candidates:
             return []
         table = finder.table(words, [question], self.sees_context)
-        scores = self._scores(table, passage)[2:].astype("float64")
+        score = self._scorer(passage)
+        scores = score(table)[2:].astype("float64")
         probabilities = group_softmax(scores, numpy.array([len(scores)])).tolist()
         targets = [
             replace(target, lexelt=candidate.lexelt, probability=probability)
             for candidate, probability in zip(question.candidates, probabilities, strict=True)
         ]
         targets.sort(key=lambda target: -target.probability)
-        return self._with_hints(finder, words, [question.first] * len(targets), targets, passage)
+        return self._with_hints(finder, words, [question.first] * len(targets), targets, score)
 
     def _with_hints(
         self,
@@ -163,7 +175,7 @@ class Suggester(Block):
         words: Words,
         places: Sequence[int],
         targets: list[Target],
-        passage: Passage,
+        score: Callable[[Table], Array],
     ) -> list[Target]:
         """Add what the context says of each sense's kind, such as a food or the name of a place."""
         if not self.sees_context or finder.inventory.forms:
@@ -173,7 +185,7 @@ class Suggester(Block):
             return targets
         lexelts = [targets[i].lexelt for i in asked]
         table = finder.sense_table(words, [places[i] for i in asked], lexelts)
-        scores, lengths = self._scores(table, passage), table.lengths
+        scores, lengths = score(table), table.lengths
         # The head goes by capitals to tell names from words. Where they say nothing, it needs help.
         shares, is_proper = group_softmax(scores, lengths), table.rows[:, IS_PROPER]
         as_name = numpy.repeat(group_sums(shares * is_proper, lengths), lengths)
@@ -210,23 +222,29 @@ def _question_about(
     return Words(reading, [typed], [tokens[0]]), Question(0, found, False)
 
 
+def _tables(model: Suggester, rows: Array) -> dict[str, tuple[float, Array]]:
+    """For each table of weights: its scale, and the options' places in it."""
+    crossed = {"crossed": (_CROSSED_SCALE, rows[:, CROSSED:])} if model.sees_context else {}
+    return {"hashed": (_HASHED_SCALE, rows[:, HASHED:CROSSED]), **crossed}
+
+
+def _weigh(model: Any, rows: Array) -> Any:
+    tables = _tables(model, rows).items()
+    return sum(scale * model.get_param(name)[used].sum(axis=1) for name, (scale, used) in tables)
+
+
 def _forward(model: Any, options: Options, is_train: bool) -> tuple[Array, Callable]:
     rows = options.rows
     used, places = numpy.unique([options.firsts, options.lasts], return_inverse=True)
     first, last = (places[0], rows[:, FIRST]), (places[1], rows[:, LAST])
     outputs, backprop_outputs = model.layers[0](model.standardize(options.vectors[used]), is_train)
-    scores = outputs[first] + outputs[last] + options.offsets
-    tables = {"hashed": (_HASHED_SCALE, rows[:, HASHED:CROSSED])}
-    if model.sees_context:
-        tables["crossed"] = _CROSSED_SCALE, rows[:, CROSSED:]
-    for name, (scale, features) in tables.items():
-        scores += scale * model.get_param(name)[features].sum(axis=1)
+    scores = outputs[first] + outputs[last] + options.offsets + _weigh(model, rows)
 
     def backprop(d_scores: Array) -> Array | None:
         d_outputs = numpy.zeros_like(outputs)
         numpy.add.at(d_outputs, first, d_scores)
         numpy.add.at(d_outputs, last, d_scores)
-        for name, (scale, features) in tables.items():
+        for name, (scale, features) in _tables(model, rows).items():
             d_weights = numpy.zeros_like(model.get_param(name))
             numpy.add.at(d_weights, features, scale * d_scores[:, None])
             model.inc_grad(name, d_weights)

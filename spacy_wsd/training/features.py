@@ -9,7 +9,7 @@ a new shard and a stale one is never read.
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy
@@ -86,11 +86,15 @@ class FeatureCache:
             < bisect_left(tokens, window.start + len(window.lengths))
         ]
 
+    @cached_property
+    def _frozen(self) -> Encoder:
+        return self.encoder.up_to(self.depth) if self.depth else self.encoder
+
     def _run(self, jobs: list[tuple[int, Window]]) -> Iterable[Encoded]:
         """Many short windows, such as a dictionary's examples, share calls: that is faster."""
         if len(jobs) < _MANY_WINDOWS:
-            return self.encoder.run(jobs)
-        layers = dict(run_short_texts(self.encoder, [window.ids for _, window in jobs]))
+            return self._frozen.run(jobs)
+        layers = dict(run_short_texts(self._frozen, [window.ids for _, window in jobs]))
         return [(*job, layers[i]) for i, job in enumerate(jobs)]
 
     def _write(self, shard: list[Entry], windows: list[list[Window]], path: Path) -> None:

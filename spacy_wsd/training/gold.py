@@ -71,7 +71,8 @@ def _read_lesson(example: Example, key: str, inventory: Inventory) -> Lesson:
         lexelt = inventory.lexelt_for(target.senses[0], target.lexelt)
         if tokens := _aligned(example, target.tokens):
             targets.append(Target(tokens, lexelt, target.id, target.senses))
-    labels |= {target.tokens[0]: target for target in targets}
+    if not group.attrs.get("senses_only"):
+        labels |= {target.tokens[0]: target for target in targets}
     running_text = group.attrs.get("running_text", True)
     return Lesson(targets, labels, running_text, _soft_targets(example, group))
 

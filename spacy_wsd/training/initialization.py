@@ -140,10 +140,12 @@ def _fit(
         model.tuned.fit()
     if "head" in roles:
         parts = (lesson.choices(inventory, passage)[0] for lesson, passage in passages())
-        batches = minibatch((part for part in parts if len(part.lengths)), 32)
+        size = 3 if model.tuned else 32  # Windows, or sentences.
+        batches = minibatch((part for part in parts if len(part.lengths)), size)
         _fit_sense_layers(model, map(join_choices, batches))
     if "suggester" in roles:
-        sample = [passage.summary for _, passage in islice(passages(), _SAMPLE_PASSAGES)]
+        count = _SAMPLE_PASSAGES // 4 if model.tuned else _SAMPLE_PASSAGES
+        sample = [passage.summary for _, passage in islice(passages(), count)]
         model.suggester.fit(numpy.concatenate(sample, dtype="float32"))
 
 

@@ -21,6 +21,7 @@ from ..targets.target import SENSES_KEY, tagged_targets
 
 _HELD_OUT_EVERY = 10
 _MASC_WORDS = 300  # Of each document. That is enough to calibrate on, and covers every genre.
+_MASC_TRAINING_WORDS = 2000  # Or else a few long documents would be most of it.
 
 
 def _without_counts_of(inventory: Inventory, docs: Iterable[Doc]) -> Inventory:
@@ -61,6 +62,7 @@ def convert(assets: Path, corpus: Path) -> None:
         write(path.name.removesuffix(".data.xml"), read_corpus(path, inventory))
     if (assets / "masc").is_dir():
         write("masc-dev", read_masc(assets / "masc", inventory, "development", _MASC_WORDS))
+        write("masc-train", read_masc(assets / "masc", inventory, "training", _MASC_TRAINING_WORDS))
     for name, senses in (
         ("wordnet", inventory),
         ("heldout", _without_counts_of(inventory, held_out)),

@@ -135,6 +135,15 @@ def test_cached_live_and_merged_adapters_agree(tiny_bert, tmp_path, family, laye
     assert_allclose(vectors(CachedEncoder(None, tuned), pointing), wanted, atol=1e-2)
 
 
+def test_windows_that_share_a_padded_call_get_the_vectors_that_they_have_alone(tiny_bert):
+    tuned = moved_adapters(Encoder(tiny_bert, runtime="torch"), 2)[1]
+    docs = list(spacy.blank("en").pipe(["the bank", "she sat on the bank of the river.", "a dog"]))
+    together, alone = (list(tuned.passages(docs, is_train)) for is_train in (True, False))
+    assert [i for i, _ in together] == [0, 1, 2]
+    for (_, padded), (_, passage) in zip(together, alone, strict=True):
+        assert_allclose(padded.layers, passage.layers, atol=1e-4)
+
+
 @pytest.mark.parametrize("mix", ["LayerWeighting", "LayerMeans"])
 def test_the_adapters_gradient_is_the_slope_of_the_logged_loss(train, reference, mix):
     options = {"groups": [[1, 3], [2]]} if mix == "LayerMeans" else {}

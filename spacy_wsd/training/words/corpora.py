@@ -28,7 +28,7 @@ from .written import read_written
 Text = list[Sentence]
 
 _WRITTEN = Path(__file__).with_name("written.txt")
-_ARTICLES = 600
+_ARTICLES, _MORE_ARTICLES = 600, 1500
 _EXAMPLES = {"expressions": 1500, "words": 3000}
 _SHORT = 14  # Words in a sentence that could be a headline or a message.
 _CASUAL = {rewriting.lower_case: 5, rewriting.chat: 3, rewriting.marked_up: 2}
@@ -147,4 +147,6 @@ def write_corpora(assets: Path, corpus: Path, tagger: str = "en_core_web_sm") ->
     write_texts("rewritten", rewritten_semcor(whole[1::2], Random(0)))
     wikipedia = assets / "wikipedia" / "enwik8"
     write_texts("wikipedia", tagged_wikipedia(wikipedia, label, Random(0)))
+    more = islice(_paragraphs(wikipedia, Random(0)), _ARTICLES, _ARTICLES + _MORE_ARTICLES)
+    write_texts("encyclopedia", label(more))
     write_texts("examples", tagged_examples(inventory, label, Random(0)))
