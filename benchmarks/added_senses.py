@@ -19,8 +19,9 @@ from spacy_wsd.evaluation.report import percent, write_results
 from spacy_wsd.layers.contest import FEATURES, Contest
 from spacy_wsd.layers.softmax import group_loss
 from spacy_wsd.pipeline.user_senses import OTHER_ENCODERS, WEIGHTS_FILE
-from spacy_wsd.pretrained import FOLDER, MODELS
+from spacy_wsd.pretrained import FOLDER
 
+MODELS = ("en", "en-fast")  # A frozen twin gets the same weights.
 FOLDS = 5
 PENALTY = 0.02  # On the square of the weights, against the sum of the trials' losses.
 # Half of the uses in the glossaries' trials have the added sense. The probabilities are for a text

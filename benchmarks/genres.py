@@ -20,7 +20,7 @@ WORDS = 1500  # Of each document, or else a few long ones would be most of it.
 
 def main(
     masc: Path,
-    models: str = "en-frozen,en,en-fast,en-large",
+    models: str = "en,en-fast,en-large,en-fast-frozen",
     output: Path = Path("results/genres.json"),
 ) -> None:
     docs = list(read_masc(masc, shipped_inventory(), "development", WORDS))

@@ -57,36 +57,8 @@ en-fast:
     title: Layers 3-4 beside 5-6
     model: {mix: *side}
   lw:
-    title: "**`en-fast`**: layer weighting"
+    title: "**`en-fast-frozen`**: layer weighting"
   distilled:
     title: Layers 3-4 beside 5-6, half of the loss from `en`'s probabilities
     teacher: 0.5
     model: {mix: *side}
-# For benchmarks/tuning.py: changes to configs/en-fast-tuned.cfg, and the corpora to train on.
-tuning:
-  start: {title: "The frozen model, which has seen all of SemCor", steps: 0}
-  semcor:
-    title: The same, tuned further on the sample
-  new-frozen:
-    title: A new head, and the encoder left as it is
-    config:
-      initialize: &table {components: {bert_wsd: {sense_table: en}}}
-      components:
-        bert_wsd:
-          pretrained: null
-          model:
-            <<: &new
-              encoder: {"@architectures": spacy-wsd.Encoder.v1, name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
-              mix: {"@layers": spacy-wsd.LayerWeighting.v1}
-              head: {"@layers": spacy-wsd.GlossHead.v1, contrast: 0.5}
-            adapters: {scale: 0.0}
-  new:
-    title: A new head, and adapters at scale 2
-    config:
-      initialize: *table
-      components: {bert_wsd: {pretrained: null, model: *new}}
-  new-quick:
-    title: A new head, and adapters at scale 6
-    config:
-      initialize: *table
-      components: {bert_wsd: {pretrained: null, model: {<<: *new, adapters: {scale: 6.0}}}}

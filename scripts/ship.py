@@ -9,14 +9,22 @@ import srsly
 from spacy_wsd.bundle.files import DESCRIPTION, SHARED, read_bundle, to_files, write_files
 from spacy_wsd.files import atomic
 from spacy_wsd.lexicon.interlingual import OFFSETS_FILE
+from spacy_wsd.lexicon.inventory import Inventory
 from spacy_wsd.lexicon.wordnet import open_wordnet
-from spacy_wsd.pretrained import FOLDER, FROZEN, MODELS
+from spacy_wsd.pretrained import FOLDER, FROZEN, MODELS, shipped_inventory
+
+
+def _content(inventory: Inventory) -> tuple[object, ...]:
+    rows = list(inventory.synset_rows()), list(inventory.sense_rows())
+    return inventory.name, inventory.exceptions, *rows
 
 
 def ship(exported: Path) -> None:
     """Its inventory and sense table go where all shipped models find them by their hashes."""
     bundle, model = read_bundle(str(exported.resolve())), exported.name
     model = model if "adapters" in bundle.blocks else FROZEN.get(model, model)
+    if _content(bundle.inventory) == _content(shipped_inventory()):
+        bundle.inventory = shipped_inventory()  # Its file may differ, and the others need this one.
     files = to_files(bundle)
     hashes = srsly.json_loads(files[DESCRIPTION])["files"]
     for name in SHARED.keys() & files.keys():

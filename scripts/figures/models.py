@@ -3,21 +3,23 @@
 import srsly
 from common import axes, results, table
 
+from spacy_wsd.pretrained import FROZEN
+
 MODELS = ("en", "en-fast", "en-large", "xx")
 ENGLISH = MODELS[:3]
 GLOSSBERT_F1 = 76.9  # Its published answers, rescored.
 
 
 def accuracy(protocol: str) -> str:
-    scores = {model: results(model)["subsets"] for model in MODELS}
+    scores = {model: results(model)["subsets"] for model in (*MODELS, *FROZEN.values())}
     baseline = ["first_sense"] if protocol == "marked" else []
     rows = (
         [name, *(row[key] for key in ["targets", *baseline])]
-        + [scores[model][name][protocol] for model in MODELS]
+        + [own[name][protocol] for own in scores.values()]
         for name, row in scores["en"].items()
     )
     return table(
-        ["", "Targets", *["First sense"] * len(baseline), *(f"`{m}`" for m in MODELS)], rows
+        ["", "Targets", *["First sense"] * len(baseline), *(f"`{m}`" for m in scores)], rows
     )
 
 
@@ -47,6 +49,12 @@ def ablation(config: str) -> str:
         for weight in variant.get("shown", [0.5])
     ]
     return table(["Variant", "Prior", "SE07", "Held out", "Non-first", "Unseen"], rows)
+
+
+def genres() -> str:
+    measured = results("genres")
+    header = ["Genre", "Targets", *(f"`{model}`" for model in list(measured["all"])[1:])]
+    return table(header, ([genre, *row.values()] for genre, row in measured.items()))
 
 
 def speed() -> str:
@@ -112,6 +120,7 @@ def tables() -> dict[str, str]:
         "calibration": by_model(
             calibration_error="All targets", calibration_error_polysemous="Polysemous targets"
         ),
+        "genres": genres(),
         "confidence": confidence(),
         "ablation": ablation("en"),
         "ablation-fast": ablation("en-fast"),

@@ -85,7 +85,8 @@ def _adapters(component: "BertWSD", encoder: Encoder) -> dict[str, Block]:
     if configured is not None and configured.config != encoder.adapters.config:
         raise WSDError(
             f"The pretrained model has the adapters {encoder.adapters.config}. To tune them "
-            "further, give the config the same settings."
+            "further, give the config the same settings. For others, start from a model that has "
+            "none, such as 'en' or 'en-fast-frozen'."
         )
     return {"adapters": encoder.adapters}
 
