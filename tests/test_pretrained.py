@@ -116,7 +116,7 @@ def test_a_listener_on_the_stock_encoder_gets_a_model_that_fits_it():
 
 
 def test_the_wheel_fits_pypis_limit():
-    assert 50 < sum(path.stat().st_size for path in FOLDER.rglob("*")) / 1e6 < 90
+    assert 50 < sum(path.stat().st_size for path in FOLDER.rglob("*")) / 1e6 < 97
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -10,7 +10,7 @@ import srsly
 
 from spacy_wsd import Concepts, WSDError
 from spacy_wsd.concepts.spelling import language_code
-from spacy_wsd.concepts.store import wordnets
+from spacy_wsd.lexicon.open_wordnets import files as wordnets
 
 pytestmark = pytest.mark.slow
 

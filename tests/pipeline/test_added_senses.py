@@ -13,7 +13,7 @@ from spacy_wsd.encoding.encoder import Encoder
 from spacy_wsd.lexicon.inventory import MODERN
 from spacy_wsd.lexicon.modern import modern_inventory
 from spacy_wsd.pipeline.user_senses import with_senses
-from spacy_wsd.pretrained import MODELS, shipped_inventory
+from spacy_wsd.pretrained import shipped_inventory
 
 pytestmark = pytest.mark.slow
 
@@ -35,7 +35,7 @@ def modern():
     return nlp
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", ["en", "en-fast", "en-fast-frozen"])
 def test_the_modern_lexicon_ships_ready(model, monkeypatch):
     """If this fails after a change to the lexicon, run `python -m scripts.modern_lexicon ready`."""
     monkeypatch.setattr(

@@ -1,5 +1,6 @@
 """The morphology of the languages that `xx` covers: simplemma, and a few regular endings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -37,6 +38,7 @@ _RULES = {
     lang: [(*rule.split(":"), pos) for pos, rules in own.items() for rule in rules.split()]
     for lang, own in _ENDINGS.items()
 }
+_STRESSED_STEM = re.compile("([ui])e(?=[^aeiou]+$)")  # As in cuenta, of contar.
 # For each last syllable of a Japanese verb or adjective, what stands there before an ending.
 _JAPANESE = {
     "v": {
@@ -73,7 +75,11 @@ def regular_lemmas(form: str, lang: str) -> Iterator[tuple[str, str]]:
     """What a form could be an inflection of, and in which part of speech."""
     for ending, replacement, pos in _RULES.get(lang, ()):
         if form.endswith(ending) and len(form) > len(ending) + 2:
-            yield form.removesuffix(ending) + replacement, pos
+            stem = form.removesuffix(ending)
+            yield stem + replacement, pos
+            if (lang, pos) == ("es", "v") and (found := _STRESSED_STEM.search(stem)):
+                vowel = "o" if found[1] == "u" else "e"
+                yield stem[: found.start()] + vowel + stem[found.end() :] + replacement, pos
 
 
 def japanese_stems(lexelts: Iterable[str]) -> Mapping[str, Sequence[str]]:
