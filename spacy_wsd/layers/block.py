@@ -5,14 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy
-from thinc.api import Model, NumpyOps
+from thinc.api import Model
 
 from ..lexicon.inventory import Inventory
+from .ops import PREDICTION_OPS, TRAINING_OPS
 
 Array = numpy.ndarray
-
-_TRAINING_OPS = NumpyOps(use_blis=False)
-_PREDICTION_OPS = NumpyOps()
 
 
 class Block(Model):
@@ -40,16 +38,14 @@ class Block(Model):
         self.config = {"@layers": f"spacy-wsd.{registered_name}.v{version}", **settings}
         self.arrays: dict[str, Array] = {}  # State that no gradient changes.
         for node in self.walk():
-            node.ops = _PREDICTION_OPS
+            node.ops = PREDICTION_OPS
 
     def __call__(self, X: Any, is_train: bool) -> tuple[Any, Callable]:
         self.choose_ops(is_train)
         return super().__call__(X, is_train)
 
     def choose_ops(self, is_train: bool) -> None:
-        # NumPy's matrix products are the faster. Blis's run on one thread, so at prediction they
-        # do not fight the encoder for cores, and they round alike in every process.
-        if self.ops is not (ops := _TRAINING_OPS if is_train else _PREDICTION_OPS):
+        if self.ops is not (ops := TRAINING_OPS if is_train else PREDICTION_OPS):
             for node in self.walk():
                 node.ops = ops
 
@@ -78,7 +74,7 @@ class Block(Model):
         for key, array in state.items():
             if key in places:
                 node, name = places[key]
-                node.set_param(name, _PREDICTION_OPS.asarray(array.astype("float32")))
+                node.set_param(name, PREDICTION_OPS.asarray(array.astype("float32")))
             else:
                 self.arrays[key] = array
 

@@ -18,6 +18,7 @@ from ..layers.bridge import CLASSES, Bridge
 from ..lexicon.interlingual import wordnet_synset
 from ..lexicon.inventory import Inventory
 from ..lexicon.lexelts import split_lexelt
+from ..lexicon.open_wordnets.priors import synset_tags
 from ..pretrained import shipped_inventory
 from .lemmas import LemmaFinder, Match, parts_of
 from .reading import Reading
@@ -34,12 +35,14 @@ _NAMED_KINDS = frozenset(
 )
 _UNLIKELY = 0.02
 _EXPRESSION = 0.8  # How often a listed expression is meant as one.
+_COMMON = 3
 
 
 class _Facts(NamedTuple):
     names: tuple[bool, ...]  # For each sense, whether a name can have it.
     tags: int
     is_added: bool
+    is_common: bool  # Whether SemCor has several uses of its concepts.
 
 
 class Spotter:
@@ -52,16 +55,18 @@ class Spotter:
         return Spotter, (self._inventory, self._bridge)
 
     def _look_up(self, lexelt: str) -> _Facts:
-        inventory, names = self._inventory, []
+        inventory, names, uses = self._inventory, [], 0
         senses = inventory.candidates(lexelt)
         for sense in senses:
             synset = int(inventory.sense_synsets[sense])
             english = wordnet_synset(inventory.ili(synset))
+            uses += 0 if english is None else int(synset_tags()[english])
             is_proper = english is not None and shipped_inventory().lemmas(english)[0][0].isupper()
             is_name = is_proper and inventory.supersenses[synset] in _NAMED_KINDS
             names.append(lexelt.endswith(".n") and (is_name or inventory.frequencies[sense] < 0))
         counts = inventory.frequencies[senses.start : senses.stop]
-        return _Facts(tuple(names), int(counts.clip(min=0).sum()), bool((counts < 0).any()))
+        tags, is_added = int(counts.clip(min=0).sum()), bool((counts < 0).any())
+        return _Facts(tuple(names), tags, is_added, uses >= _COMMON)
 
     def _classes(self, doc: Doc, passage: Passage) -> Array:
         """(tokens, classes): their probabilities."""
@@ -141,10 +146,16 @@ class Spotter:
             yield range(place, place + 1), []
 
     def _is_idiom(self, parts: Sequence[str], lexelt: str) -> bool:
-        """Lexicons also list free phrases, such as "de la ville" for urban."""
+        """Lexicons also list free phrases, such as "de la ville" for urban.
+
+        An adverb with one content word counts only if its concept is common: "sin embargo" does,
+        and "en un banco", for aground, does not.
+        """
         content = [not self._finder.is_function_word(part) for part in parts]
-        if self._facts(lexelt).is_added or lexelt.endswith(".r"):
-            return any(content) or self._facts(lexelt).is_added
+        if (facts := self._facts(lexelt)).is_added:
+            return True
+        if lexelt.endswith(".r"):
+            return sum(content) + facts.is_common > 1
         return sum(content) > 1 and content[-1] and (content[0] or not lexelt.endswith(".n"))
 
     def _runs(self, words: Words, passage: Passage) -> Iterator[tuple[range, list[Match]]]:

@@ -73,6 +73,11 @@ def test_function_words_and_people_get_no_sense_and_expressions_do(es):
     assert all(0 < span._.sense_confidence < span._.sense_score for span in doc.spans["senses"])
 
 
+def test_an_adverb_of_several_words_needs_a_common_concept(es):
+    found = synsets(es("De repente se sentó en un banco."))
+    assert {"De repente", "banco"} <= found.keys()
+
+
 def test_a_pipelines_own_lemmas_and_tags_count(es):
     def lexelt(tag, lemma):
         doc = Doc(es.vocab, ["La", "cuenta"], pos=["DET", tag], lemmas=["el", lemma])
@@ -163,6 +168,6 @@ def test_the_commands_take_a_language(cli, tmp_path):
         == 0
     )
     (record,) = srsly.read_jsonl(next((tmp_path / "out").glob("*.jsonl")))
-    assert record["senses"][0]["synset"] == "dog.n.01"
+    assert record["senses"][0]["sense"] == "perro%es:02084071-n"
     assert "perro%es:02084071-n" in cli("define", "perro", "El perro duerme.", "--lang", "es")[1]
     assert "has no lexicon" in cli("annotate", tmp_path / "a.txt", "--lang", "uk")[0]
