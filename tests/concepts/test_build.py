@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -149,7 +150,11 @@ def content(folder):
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
-def test_a_killed_build_resumes_on_ray_with_the_same_result(build, tiny_bert, tmp_path):
+ON_REQUEST = pytest.mark.skipif("SPACY_WSD_LARGE" not in os.environ, reason="It takes a minute.")
+
+
+@pytest.mark.parametrize("engine", [[], pytest.param(["--ray"], marks=ON_REQUEST)])
+def test_a_killed_build_resumes_with_the_same_result(build, tiny_bert, tmp_path, engine):
     padding = f"<!-- {'x' * (parsing.SHARD_CHARACTERS // 25)} -->"
     articles = list(wiki.PAGES.items())[:6]
     pages = {f"{t} {i}".removesuffix(" 0"): x + padding for i in range(40) for t, x in articles}
@@ -170,7 +175,7 @@ def test_a_killed_build_resumes_on_ray_with_the_same_result(build, tiny_bert, tm
     process.wait()
     assert not (tmp_path / "other").exists()
     done = {path.name: path.stat().st_mtime_ns for path in tmp_path.glob(shards)}
-    subprocess.run([*command, "--ray"], check=True, timeout=600)
+    subprocess.run([*command, *engine], check=True, timeout=600)
     assert content(tmp_path / "other") == content(tmp_path / "store")
     kept = tmp_path / "other/corpus/pages"
     assert done == {name: (kept / name).stat().st_mtime_ns for name in done}
