@@ -27,7 +27,8 @@ def run(*command, **options):
 def test_each_config_builds(path):
     nlp = load_model_from_config(load_config(path), auto_fill=True)
     component = nlp.get_pipe("bert_wsd")
-    assert component.pretrained or list(component.model.blocks)[-3:] == ["mix", "gate", "head"]
+    tuned = ["adapters"] if component.tunes else []
+    assert component.pretrained or list(component.model.blocks) == [*tuned, "mix", "gate", "head"]
 
 
 @pytest.fixture(scope="module")
