@@ -74,6 +74,11 @@ class Unfinished(NamedTuple):
     lengths: numpy.ndarray  # Each token's number of pieces.
     inputs: numpy.ndarray | None  # (pieces, width): the output of the last of the lower layers.
 
+    @property
+    def depth(self) -> int:
+        """How many layers have run."""
+        return self.below.layers.shape[1]
+
 
 class PassageEncoder(Protocol):
     """Its forms: `Encoder` (int8 or torch), `TunedEncoder` and `CachedEncoder`."""

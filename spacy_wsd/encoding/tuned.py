@@ -1,60 +1,39 @@
-"""The encoder in torch, with adapters that gradients reach."""
+"""The encoder that training tunes: passages whose gradients reach the adapters."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
 from functools import cached_property, partial
-from typing import Any
+from itertools import accumulate
 
 import numpy
 import torch
 from scipy.sparse import csr_array
 from spacy.tokens import Doc
-from torch.nn import Linear, Module, ModuleList
-from torch.nn.utils.rnn import pad_sequence
 
 from ..errors import WSDError
 from ..layers.block import Array
 from .adapters import Adapters
+from .bert_graph import has_bert_layout
 from .encoder import Encoder
 from .passage import Passage, Unfinished
 from .runtimes import set_torch_threads
+from .stacks import BertStack, Stack, find_layers
 
-_PIECES_IN_A_CALL = 1400
-_MOST_PADDING = 150  # Pieces. A call of their own would cost about as much.
 _NARROWEST_FOR_BFLOAT16 = 256
 
 Leaves = dict[str, torch.Tensor]
 
 
-def _cast_input(linear: Any, inputs: tuple) -> tuple:
-    return (inputs[0].to(linear.weight.dtype),)
+def _pooling(windows: Sequence[Unfinished], starts: Sequence[int], pieces: int) -> csr_array:
+    """(tokens, pieces): a token's row averages its pieces. The windows' tokens lie end to end."""
+    lengths = numpy.concatenate([window.lengths for window in windows])
+    places = numpy.concatenate([w.places + start for w, start in zip(windows, starts, strict=True)])
+    owners = numpy.repeat(numpy.arange(len(lengths)), lengths)
+    shares = (1 / lengths[owners]).astype("float32")
+    return csr_array((shares, (owners, places)), (len(lengths), pieces))
 
 
-def _add_change(
-    down: torch.Tensor, up: torch.Tensor, linear: Module, inputs: tuple, output: torch.Tensor
-) -> torch.Tensor:
-    narrow = inputs[0].flatten(0, -2) @ down.T
-    return torch.addmm(output.flatten(0, -2), narrow, up.T).view(output.shape)
-
-
-def _calls(sizes: Sequence[int]) -> Iterator[list[int]]:
-    """The places of windows that are alike enough in size to run together, longest first."""
-    call: list[int] = []
-    for i in sorted(range(len(sizes)), key=lambda i: -sizes[i]):
-        padded = (len(call) + 1) * sizes[call[0]] if call else 0
-        if padded > min(_PIECES_IN_A_CALL, sum(sizes[j] for j in [*call, i]) + _MOST_PADDING):
-            yield call
-            call = []
-        call.append(i)
-    if call:
-        yield call
-
-
-def _pooling(window: Unfinished, pieces: int) -> csr_array:
-    """(tokens, pieces): a token's row averages its pieces."""
-    owners = numpy.repeat(numpy.arange(len(window.lengths)), window.lengths)
-    shares = (1 / window.lengths[owners]).astype("float32")
-    return csr_array((shares, (owners, window.places)), (len(window.lengths), pieces))
+def _slices(sizes: Sequence[int]) -> list[slice]:
+    return [slice(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)]
 
 
 def _has_bfloat16_units() -> bool:
@@ -73,45 +52,26 @@ class TunedEncoder:
         return TunedEncoder, (self._encoder, self._adapters)
 
     @cached_property
-    def _model(self) -> Module:
+    def _stack(self) -> Stack:
         set_torch_threads()
+        checkpoint, device = self._encoder.checkpoint, self._encoder.device
         # On a CPU, the fused attention's backward pass is the slower one.
-        options = {"attn_implementation": "eager"} if self._encoder.device == "cpu" else {}
-        model = self._encoder.checkpoint.load_torch(**options).to(self._encoder.device)
-        return model.requires_grad_(False)
-
-    @cached_property
-    def _stack(self) -> tuple[str, ModuleList]:
-        """The list of the transformer's layers, and its name."""
-        count = self._encoder.checkpoint.config.num_hidden_layers
-        for name, module in self._model.named_modules():
-            if isinstance(module, ModuleList) and len(module) == count:
-                return name, module
-        raise WSDError(f"{self._encoder.name} has no plain stack of layers. Tune another encoder.")
-
-    @cached_property
-    def _linears(self) -> dict[str, Linear]:
-        name, stack = self._stack
-        return {
-            path: module
-            for i in range(self._adapters.frozen_layers(len(stack)), len(stack))
-            for path, module in stack[i].named_modules(prefix=f"{name}.{i}")
-            if isinstance(module, Linear)
-        }
-
-    @cached_property
-    def _dtype(self) -> torch.dtype:
-        """That of the tuned products. All that is summed from layer to layer stays float32."""
-        is_wide = self._encoder.checkpoint.config.hidden_size >= _NARROWEST_FOR_BFLOAT16
-        is_quick = is_wide and self._encoder.device == "cpu" and _has_bfloat16_units()
-        dtype = torch.bfloat16 if is_quick else torch.float32
-        for linear in self._linears.values():
-            linear.to(dtype)
-        return dtype
+        options = {"attn_implementation": "eager"} if device == "cpu" else {}
+        model = checkpoint.load_torch(**options).to(device).requires_grad_(False)
+        config = checkpoint.config
+        if (name := find_layers(model, config.num_hidden_layers)) is None:
+            raise WSDError(
+                f"{self._encoder.name} has no plain stack of layers. Tune another encoder."
+            )
+        is_wide = config.hidden_size >= _NARROWEST_FOR_BFLOAT16
+        is_quick = is_wide and device == "cpu" and _has_bfloat16_units()
+        frozen = self._adapters.frozen_layers(config.num_hidden_layers)
+        kind = BertStack if has_bert_layout(config) else Stack
+        return kind(model, name, frozen, torch.bfloat16 if is_quick else torch.float32)
 
     def fit(self) -> None:
         """Give the adapters their shapes, and values that change nothing."""
-        self._adapters.fit({name: linear.weight.shape for name, linear in self._linears.items()})
+        self._adapters.fit({name: x.weight.shape for name, x in self._stack.linears.items()})
 
     def passages(
         self, docs: Sequence[Doc], is_train: bool = False
@@ -134,97 +94,67 @@ class TunedEncoder:
     def finish(
         self, windows: Iterator[tuple[int, Unfinished]], is_train: bool
     ) -> Iterator[tuple[int, Passage]]:
-        """Run the layers that the windows still lack. In training, they share calls."""
+        """Run the layers that the windows still lack. In training, they share a call."""
         if not is_train:
             leaves = self._leaves(False)[0]
             for index, window in windows:
                 yield index, self._call([window], leaves, None)[0]
         elif batch := list(windows):
-            leaves, backprop = self._leaves(True)
-            passages: dict[int, Passage] = {}
-            for places in _calls([len(window.ids) for _, window in batch]):
-                finished = self._call([batch[i][1] for i in places], leaves, backprop)
-                passages.update(zip(places, finished, strict=True))
-            yield from ((index, passages[i]) for i, (index, _) in enumerate(batch))
+            indices, unfinished = zip(*batch, strict=True)
+            yield from zip(indices, self._call(unfinished, *self._leaves(True)), strict=True)
 
     def _leaves(self, is_train: bool) -> tuple[Leaves, Callable]:
         factors, backprop = self._adapters(None, is_train)
-        leaves = {name: self._tensor(x).to(self._dtype) for name, x in factors.items()}
+        place = self._encoder.device, self._stack.dtype
+        leaves = {name: torch.from_numpy(x).to(*place, copy=True) for name, x in factors.items()}
         return {name: leaf.requires_grad_(is_train) for name, leaf in leaves.items()}, backprop
 
     def _call(
         self, windows: Sequence[Unfinished], leaves: Leaves, backprop_factors: Callable | None
     ) -> list[Passage]:
         """The backward pass runs once every one of these passages has got its gradients."""
-        depth, total = windows[0].below.layers.shape[1], len(self._stack[1])
         with torch.set_grad_enabled(backprop_factors is not None):
-            states = self._run(windows, depth, leaves)
+            states, starts = self._stack(windows, leaves)
         values = [state.detach().cpu().numpy() for state in states]
-        d_states = numpy.zeros((len(values), *values[0].shape), "float32")
+        depth, belows = windows[0].depth, [window.below for window in windows]
+        total, pooling = depth + len(values), _pooling(windows, starts, len(values[0]))
+        tokens, rows = (
+            _slices([len(b.rows) for b in belows]),
+            _slices([len(b.layers) for b in belows]),
+        )
+        owners = numpy.zeros(rows[-1].stop, int)  # Each row's token.
+        for below, own_tokens, own_rows in zip(belows, tokens, rows, strict=True):
+            (have,) = numpy.nonzero(below.rows >= 0)
+            owners[own_rows.start + below.rows[have]] = own_tokens.start + have
+        gathering = pooling[owners]
+        layers = numpy.empty((len(owners), total, values[0].shape[1]), "float32")
+        for number, value in enumerate(values, depth):
+            layers[:, number] = gathering @ value
+        summary = pooling @ sum(values) / total
+        d_summary, d_layers = numpy.empty_like(summary), numpy.empty_like(layers[:, depth:])
         waiting = set(range(len(windows)))
 
-        def finish(i: int, window: Unfinished) -> Passage:
-            below, pooling = window.below, _pooling(window, values[0].shape[1])
-            (tokens,) = numpy.nonzero(below.rows >= 0)
-            rows, gathering = below.rows[tokens], pooling[tokens]
-            layers = numpy.zeros((len(below.layers), total, values[0].shape[2]), "float32")
-            layers[:, :depth] = below.layers
-            for number, value in enumerate(values, depth):
-                layers[rows, number] = gathering @ value[i]
-            summary = pooling @ sum(value[i] for value in values) / total
+        def backprop(i: int, d_own_summary: Array, d_own_layers: Array) -> None:
+            d_summary[tokens[i]], d_layers[rows[i]] = d_own_summary, d_own_layers[:, depth:]
+            waiting.remove(i)
+            if not waiting and backprop_factors:
+                d_mean = pooling.T @ d_summary / total
+                d_values = (gathering.T @ d + d_mean for d in d_layers.transpose(1, 0, 2))
+                given = [torch.from_numpy(d).to(self._encoder.device) for d in d_values]
+                # A layer below the adapters has no gradient.
+                tuned = [pair for pair in zip(states, given, strict=True) if pair[0].requires_grad]
+                outputs, gradients = zip(*tuned, strict=True)
+                found = torch.autograd.grad(outputs, list(leaves.values()), gradients)
+                d_factors = (gradient.float().cpu().numpy() for gradient in found)
+                backprop_factors(dict(zip(leaves, d_factors, strict=True)))
+
+        def finish(i: int, below: Passage) -> Passage:
+            own_summary, own_layers = summary[tokens[i]], layers[rows[i]]
+            # torch widens float16 several times as fast as NumPy.
+            own_layers[:, :depth] = torch.from_numpy(below.layers).float().numpy()
             if below.summary.size:  # A cache for a model with no suggester has none.
-                summary += below.summary
+                own_summary += below.summary
+            learn = partial(backprop, i) if backprop_factors else None
+            return Passage(below.start, own_summary, own_layers, below.rows, below.encoder, learn)
 
-            def backprop(d_summary: Array, d_layers: Array) -> None:
-                spreading, d_mean = gathering.T, pooling.T @ d_summary / total
-                for number, d_state in enumerate(d_states, depth):
-                    d_state[i] = spreading @ d_layers[rows, number] + d_mean
-                waiting.remove(i)
-                if not waiting and backprop_factors:
-                    given = list(torch.from_numpy(d_states).to(self._encoder.device))
-                    found = torch.autograd.grad(states, list(leaves.values()), given)
-                    d_factors = (gradient.float().cpu().numpy() for gradient in found)
-                    backprop_factors(dict(zip(leaves, d_factors, strict=True)))
-
-            learn = backprop if backprop_factors else None
-            return Passage(below.start, summary, layers, below.rows, below.encoder, learn)
-
-        return [finish(i, window) for i, window in enumerate(windows)]
-
-    def _tensor(self, array: Array, dtype: torch.dtype = torch.float32) -> torch.Tensor:
-        return torch.tensor(array, dtype=dtype, device=self._encoder.device)
-
-    def _padded(self, arrays: Iterator[Any], dtype: torch.dtype) -> torch.Tensor:
-        return pad_sequence([self._tensor(array, dtype) for array in arrays], batch_first=True)
-
-    def _run(self, windows: Sequence[Unfinished], depth: int, leaves: Leaves) -> list[torch.Tensor]:
-        """(windows, pieces, width) for each layer above `depth`: its output.
-
-        The model's own forward pass runs, on a shortened stack. So its masks and position biases
-        are made as its architecture makes them.
-        """
-        name, stack = self._stack
-        states: list[torch.Tensor] = []
-
-        def keep(layer: Module, args: tuple, output: Any) -> None:
-            states.append(output[0] if isinstance(output, tuple) else output)
-
-        with ExitStack() as undo:
-            undo.enter_context(torch.autocast("cpu", enabled=self._dtype == torch.bfloat16))
-            for path, linear in self._linears.items():
-                hook: Callable = partial(_add_change, leaves[f"{path}.down"], leaves[f"{path}.up"])
-                undo.enter_context(linear.register_forward_pre_hook(_cast_input))
-                undo.enter_context(linear.register_forward_hook(hook))
-            for layer in stack[depth:]:
-                undo.enter_context(layer.register_forward_hook(keep))
-            if depth:
-                given = self._padded((window.inputs for window in windows), torch.float32)
-                feed = stack[depth].register_forward_pre_hook(lambda _, args: (given, *args[1:]))
-                undo.enter_context(feed)
-                self._model.set_submodule(name, stack[depth:])
-                undo.callback(self._model.set_submodule, name, stack)
-            ids = self._padded((window.ids for window in windows), torch.int64)
-            mask = self._padded((numpy.ones(len(window.ids)) for window in windows), torch.int64)
-            # After any final norm.
-            last = self._model(input_ids=ids, attention_mask=mask).last_hidden_state
-        return [state.float() for state in (*states[:-1], last)]
+        return [finish(i, below) for i, below in enumerate(belows)]
