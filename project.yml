@@ -8,6 +8,7 @@ vars:
   gpu_id: -1
   start: training/exported/en
   teacher: en-large
+  topic: 3
   semcor: >-
     --train corpus/semcor-train.spacy --train corpus/semcor-heldout.spacy --dev corpus/semeval2007.spacy
     --test corpus/ALL.spacy --inventory corpus/wordnet.inventory --max-epochs 3
@@ -23,8 +24,8 @@ workflows:
   all: [fetch, convert, encode, train, export, evaluate, package]
   today: [fetch, convert, word-corpora, words, evaluate]
   # These need `--vars.model`: en-large; en or en-fast; xx.
-  large: [fetch, fetch-glosses, convert, word-corpora, encode, train, export, evaluate]
-  tuned: [fetch, fetch-glosses, convert, word-corpora, teach, tune, evaluate]
+  large: [fetch, fetch-glosses, convert, word-corpora, encode, train, export, go-on, evaluate]
+  tuned: [fetch, fetch-glosses, convert, word-corpora, teach, teach-plain, tune, evaluate]
   multilingual: [fetch, fetch-glosses, convert, word-corpora, teach, encode, train, export, bridge, evaluate]
   paper: [fetch, convert, all-words, lexical-sample, tables]
 
@@ -35,7 +36,7 @@ commands:
       - python -m spacy_wsd.workflow fetch assets/sources.yml assets
 
   - name: fetch-glosses
-    help: Download Princeton's tagged glosses.
+    help: Download Princeton's tagged glosses and the Parallel Meaning Bank.
     script:
       - python -m spacy_wsd.workflow fetch assets/glosses.yml assets
 
@@ -100,13 +101,30 @@ commands:
       - python -m spacy_wsd.workflow teach "${vars.teacher}" corpus/words-encyclopedia.spacy corpus/taught-encyclopedia.spacy --gpu-id ${vars.gpu_id}
     outputs: [corpus/taught-masc.spacy, corpus/taught-wikipedia.spacy, corpus/taught-encyclopedia.spacy]
 
+  - name: teach-plain
+    help: The same for more paragraphs, in which the teacher also finds the targets.
+    script:
+      - python -m spacy_wsd.workflow teach "${vars.teacher}" corpus/words-plain.spacy corpus/taught-plain.spacy --gpu-id ${vars.gpu_id}
+    outputs: [corpus/taught-plain.spacy]
+
+  - name: go-on
+    help: Train the exported en-large further, on all tagged text and on MASC as it has labelled that itself.
+    script:
+      - python -m spacy_wsd.workflow teach training/exported/${vars.model} corpus/masc-train.spacy corpus/taught-masc.spacy --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy train configs/${vars.model}-tuned.cfg --output training/${vars.model}-tuned
+        --paths.start training/exported/${vars.model} --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_wsd.workflow export training/${vars.model}-tuned/model-last corpus/semeval2007.spacy
+        training/exported/${vars.model} --fit corpus/masc-dev.spacy --topic ${vars.topic}
+
   - name: tune
     help: Go on from a shipped frozen model, with its encoder and the teacher's corpora, and export the result.
     script:
       - python -m spacy train configs/${vars.model}-tuned.cfg --output training/${vars.model}-tuned --gpu-id ${vars.gpu_id}
       - >-
         python -m spacy_wsd.workflow export training/${vars.model}-tuned/model-last corpus/semeval2007.spacy
-        training/exported/${vars.model} --fit corpus/masc-dev.spacy
+        training/exported/${vars.model} --fit corpus/masc-dev.spacy --topic ${vars.topic}
 
   - name: evaluate
     help: Score the exported model on ALL, with marked targets and as raw text.

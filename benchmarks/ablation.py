@@ -42,8 +42,8 @@ def read(nlp: Language, *names: str, by_sentence: bool = True) -> list[Example]:
 
 
 def teach(examples: Sequence[Example], share: float) -> None:
-    """Mix `en`'s probabilities into the gold senses, as soft targets."""
-    nlp = load_pipeline("en")
+    """Mix `en-frozen`'s probabilities into the gold senses, as soft targets."""
+    nlp = load_pipeline("en-frozen")
     teacher = find_component(nlp)
     for example, lesson in zip(examples, read(nlp, *TRAIN), strict=True):
         reference, spans, scores = example.reference, [], []

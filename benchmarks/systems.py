@@ -60,7 +60,7 @@ SYSTEMS: dict[str, Callable[[], System]] = {
     "en-large": lambda: ours("en-large"),
     "xx": lambda: ours("xx"),
     "stock transformer": stock_transformer,
-    "paper's way": lambda: ours("en", runtime="torch", context="1sent+1sur"),
+    "paper's way": lambda: ours("en-frozen", runtime="torch", context="1sent+1sur"),
     "pass per candidate": pass_per_candidate,
 }
 

@@ -46,7 +46,7 @@ en:
     model: {head: {sense_dropout: 0.1}}
     training: {<<: *short, max_steps: 3500}
   en:
-    title: "**`en`**: LW, contrast 0.1, sense dropout 0.2, 4 epochs at rate 0.0005"
+    title: "**`en-frozen`**: LW, contrast 0.1, sense dropout 0.2, 4 epochs at rate 0.0005"
     shown: [0.0, 0.25, 0.5, 0.75, 1.0]
 en-fast:
   own-table:
@@ -59,6 +59,6 @@ en-fast:
   lw:
     title: "**`en-fast-frozen`**: layer weighting"
   distilled:
-    title: Layers 3-4 beside 5-6, half of the loss from `en`'s probabilities
+    title: Layers 3-4 beside 5-6, half of the loss from `en-frozen`'s probabilities
     teacher: 0.5
     model: {mix: *side}

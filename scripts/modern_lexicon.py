@@ -32,7 +32,8 @@ NOTICE = (
     "(https://en-word.net) and linked to WordNet 3.0's synsets. By the Open English WordNet "
     "team, under CC BY 4.0: https://creativecommons.org/licenses/by/4.0/"
 )
-READY = ("en", "en-fast", "en-fast-frozen")  # The others read the modern senses on first use.
+# The others read the modern senses on first use.
+READY = ("en", "en-frozen", "en-fast", "en-fast-frozen")
 SAME_MEANING = 0.3  # Dice's measure of two definitions' content words.
 # A word with this many tags has its common senses already. A further one would win more uses
 # wrongly than rightly.

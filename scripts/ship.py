@@ -22,7 +22,7 @@ def _content(inventory: Inventory) -> tuple[object, ...]:
 def ship(exported: Path) -> None:
     """Its inventory and sense table go where all shipped models find them by their hashes."""
     bundle, model = read_bundle(str(exported.resolve())), exported.name
-    model = model if "adapters" in bundle.blocks else FROZEN.get(model, model)
+    model = model if bundle.adapters else FROZEN.get(model, model)
     if _content(bundle.inventory) == _content(shipped_inventory()):
         bundle.inventory = shipped_inventory()  # Its file may differ, and the others need this one.
     files = to_files(bundle)

@@ -73,7 +73,10 @@ def _problem(folder: Path, source: Source) -> str | None:
 
 
 def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes] | gzip.GzipFile]]:
-    """The path, stated size and unread content of each file in a zip, a tar or a gzip file."""
+    """The path, stated size and unread content of each file in a zip, a tar or a gzip file.
+
+    A CoNLL file stands for itself.
+    """
     if archive.suffix == ".zip":
         with zipfile.ZipFile(archive) as zipped:
             for info in zipped.infolist():
@@ -85,6 +88,9 @@ def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes] | gzip.GzipFil
             for member in tarred:
                 if member.isfile() and (content := tarred.extractfile(member)):
                     yield member.name, member.size, content
+    elif archive.suffix == ".conll":
+        with archive.open("rb") as plain:
+            yield archive.name, 0, plain
     else:
         with gzip.open(archive) as unzipped:
             yield archive.stem, 0, unzipped

@@ -104,14 +104,15 @@ def test_en_fast():
     assert [senses(doc, "bank") for doc in nlp.pipe(texts)] == [[LENDER], [RIVERSIDE]]
 
 
-def test_a_listener_on_the_stock_encoder_gets_a_model_that_fits_it():
-    encoder = read_bundle("en-fast").encoder
+@pytest.mark.parametrize("model", ["en", "en-fast"])
+def test_a_listener_on_the_stock_encoder_gets_a_model_that_fits_it(model):
+    encoder = read_bundle(model).encoder
     shared = {"@architectures": "spacy-wsd.SharedEncoder.v1"}
     shared |= {"name": encoder["name"], "revision": encoder["revision"]}
     nlp = spacy.blank("en")
     nlp.add_pipe("transformer", config={"model": shared})
     listener = {"encoder": {"@architectures": "spacy-wsd.EncoderListener.v1"}}
-    nlp.add_pipe("bert_wsd", config={"pretrained": "en-fast", "model": listener})
+    nlp.add_pipe("bert_wsd", config={"pretrained": model, "model": listener})
     assert senses(nlp("We fished from the bank of the river."), "bank") == [RIVERSIDE]
 
 

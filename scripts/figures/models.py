@@ -57,6 +57,12 @@ def genres() -> str:
     return table(header, ([genre, *row.values()] for genre, row in measured.items()))
 
 
+def development() -> str:
+    measured = results("development")
+    header = ["", *next(iter(measured.values()))]
+    return table(header, ([name, *row.values()] for name, row in measured.items()))
+
+
 def speed() -> str:
     systems = results("speed")["systems"]
     stock = systems["stock transformer"]["words_per_second"]
@@ -121,6 +127,7 @@ def tables() -> dict[str, str]:
             calibration_error="All targets", calibration_error_polysemous="Polysemous targets"
         ),
         "genres": genres(),
+        "development": development(),
         "confidence": confidence(),
         "ablation": ablation("en"),
         "ablation-fast": ablation("en-fast"),

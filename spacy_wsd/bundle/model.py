@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy
 
+from ..encoding.adapters import Adapters
 from ..encoding.passage import EncoderIdentity
 from ..files import digest
 from ..layers.block import Array, Block
@@ -18,6 +19,11 @@ class Bundle:
     encoder: EncoderIdentity  # The encoder that they were trained on.
     temperature: float = 1.0
     lang: str | None = None  # The language that it was trained on, if that is known.
+
+    @property
+    def adapters(self) -> Adapters | None:
+        block = self.blocks.get("adapters")
+        return block if isinstance(block, Adapters) else None
 
     def settings(self) -> dict[str, Any]:
         return {

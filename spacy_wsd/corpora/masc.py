@@ -5,7 +5,7 @@ nothing about what is a target.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from xml.etree.ElementTree import Element
 from zlib import crc32
 
@@ -57,7 +57,8 @@ def read_masc(
         is_semcor = path.name.startswith("br-")  # It comes in the same download.
         if is_semcor or crc32(path.name.encode()) % 5 not in PARTS[part]:
             continue
-        words = [word for word in _text_words(parse_xml(path)) if word.get("text")][:most_words]
+        root = parse_xml(path)
+        words = [word for word in _text_words(root) if word.get("text")][:most_words]
         breaks = [word.get("break_level") for word in words]
         doc = Doc(
             blank("en").vocab,
@@ -72,5 +73,6 @@ def read_masc(
             if senses
         ]
         if targets:
-            set_gold(doc, targets, inventory.name)
+            genre = PurePosixPath(root.get("name", "")).parent.name
+            set_gold(doc, targets, inventory.name, genre=genre)
             yield doc

@@ -37,16 +37,18 @@ class _Weights:
     """A checkpoint's tensors by their names in the bare model, with the adapters merged in."""
 
     def __init__(self, checkpoint: Checkpoint, changes: Factors):
-        self._changes, self._slices = changes, {}
+        self._changes, self._places = changes, {}
         for path in checkpoint.folder.glob("model*.safetensors"):
-            file = safe_open(path, "pt")  # NumPy has no bfloat16.
-            for key in file.offset_keys():
+            for key in safe_open(path, "pt").offset_keys():
                 name = key.removeprefix("bert.").removeprefix("roberta.")
                 name = name.replace(".gamma", ".weight").replace(".beta", ".bias")
-                self._slices[name] = file.get_slice(key)
+                self._places[name] = path, key
 
     def __call__(self, name: str, rows: slice = slice(None)) -> Array:
-        return self._slices[name][rows].float().numpy()
+        """The file is opened anew, since all that was read of an open one stays in memory."""
+        path, key = self._places[name]
+        with safe_open(path, "pt") as file:  # NumPy has no bfloat16.
+            return file.get_slice(key)[rows].float().numpy().copy()
 
     def linear(self, *names: str) -> tuple[Array, Array]:
         """(inputs, outputs) and (outputs,): several maps side by side."""

@@ -23,6 +23,7 @@ from .pieces import PieceTokenizer
 RUNTIMES = ("auto", "int8", "torch")
 GRAPH_VERSION = 2  # It changes whenever the graph's vectors do.
 _MOST_THREADS_IN_A_CALL = 4  # One window is too little work for more.
+_CALLS_BEFORE_CLOSING = 100  # Opening a session again takes as long as about five.
 _SAMPLE = (
     "The old mill stood by the river, and in 1890 it employed 40 people. Nobody knows why it "
     'closed! "We were told to go home," Mary Smith wrote; she left for London the next day.'
@@ -102,7 +103,8 @@ class Int8Runtime:
     """ONNX Runtime, on a graph that is prepared once per encoder and adapters, and then cached.
 
     Calls run side by side, on a thread each, which beats threads within a call. A call that is
-    alone gets a second session that has all threads. Both give the same numbers.
+    alone gets a second session that has all threads. Both give the same numbers. Each holds all
+    weights, so one that has long been idle is closed.
     """
 
     def __init__(self, checkpoint: Checkpoint, changes: Factors):
@@ -110,17 +112,23 @@ class Int8Runtime:
         self._graph = user_cache("int8", f"{name}.v{GRAPH_VERSION}.onnx")
         self._prepare = partial(_prepare_graph, checkpoint, changes)
         self._sessions: dict[int, Any] = {}
+        self._streak = 0, 0  # The threads of the last call, and how many in a row have had them.
         self._opening, self._process = Lock(), os.getpid()
         self.parallel_calls = thread_count()
 
     def _session(self, threads: int) -> Any:
-        if threads not in self._sessions:
+        last, calls = self._streak
+        self._streak = threads, calls + 1 if threads == last else 1
+        if (session := self._sessions.get(threads)) is None:
             with self._opening:
-                if threads not in self._sessions:
+                if (session := self._sessions.get(threads)) is None:
                     read = partial(_open_graph, threads)
                     session = cached(self._graph, self._prepare, read, exclusive=True)
                     self._sessions[threads] = session
-        return self._sessions[threads]
+        # A forked process must not close a session, and so wait for threads that it lacks.
+        if self._streak[1] == _CALLS_BEFORE_CLOSING and os.getpid() == self._process:
+            self._sessions = {threads: session}
+        return session
 
     def __call__(self, ids: numpy.ndarray, alone: bool = False) -> list[numpy.ndarray]:
         alone = alone and os.getpid() == self._process  # A session's threads do not survive a fork.

@@ -20,6 +20,19 @@ def unit(vectors: Array) -> Array:
     return vectors / numpy.maximum(numpy.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
 
 
+def _number_sentences(words: Sequence[str]) -> Array:
+    return numpy.cumsum([False, *(word in _SENTENCE_ENDS for word in words[:-1])])
+
+
+def sentence_means(words: Sequence[str], passage: Passage) -> tuple[Array, Array]:
+    """For each of a passage's sentences, the mean of its summaries. And each token's sentence."""
+    numbers = _number_sentences(words)
+    inside = numbers == numpy.arange(numbers[-1] + 1)[:, None]
+    weights = numpy.where(inside, 1, _OTHER_SENTENCE_WEIGHT) * passage.summary.any(axis=1)
+    weights /= numpy.maximum(weights.sum(axis=1, keepdims=True), 1e-6)
+    return numpy.einsum("st,tw->sw", weights.astype("float32"), passage.summary), numbers
+
+
 class Scaling(NamedTuple):
     """What an encoder's tokens have in common, which says nothing of a topic. Each is (width,)."""
 
@@ -43,7 +56,7 @@ class Surroundings:
         vectors[has_row] += unit(passage.layers[passage.rows[has_row], -1] - scaling.last_mean)
         self._vectors = unit(vectors)
         self._weights = numpy.array([_weight(word) for word in words], "float32")
-        self._sentences = numpy.cumsum([False, *(word in _SENTENCE_ENDS for word in words[:-1])])
+        self._sentences = _number_sentences(words)
 
     def describe(self, target: Sequence[int]) -> Array:
         """(2, width): the topic around these tokens, and their own vector. Both have length 1.

@@ -14,10 +14,11 @@ from ..encoding.cached import CachedEncoder
 from ..encoding.embedded import EmbeddedEncoder
 from ..encoding.encoder import Encoder
 from ..encoding.passage import Passage, PassageEncoder
+from ..encoding.topics import sentence_means
 from ..errors import WSDError
 from ..lexicon.lexelts import POS, split_lexelt
 from ..targets.features import OptionFinder
-from ..targets.hints import with_hints
+from ..targets.hints import shifted, with_hints
 from ..targets.reading import Reading
 from ..targets.spotter import Spotter
 from ..targets.suggester import Suggester
@@ -26,7 +27,10 @@ from .block import Array, Block, Choices, Head
 from .bridge import ROLE as BRIDGE
 from .bridge import Bridge
 from .choices import make_choices
+from .gloss_head import GlossHead
 from .learning import score_lessons
+from .topic import ROLE as TOPIC
+from .topic import Pairs
 
 if TYPE_CHECKING:
     from ..bundle.model import Bundle
@@ -77,17 +81,16 @@ class SenseClassifier(Model):
         for made in ("finder", "spotter"):
             vars(self).pop(made, None)
         self._set_blocks(bundle.blocks)
-        adapters = bundle.blocks.get("adapters")
         encoder: Encoder | None = self.get_ref("encoder").attrs.get("encoder")
         self.tuned, self._in_training = None, False
-        if encoder is None and adapters is not None:
+        if encoder is None and bundle.adapters:
             raise WSDError(
                 "This model tunes its encoder, which a shared transformer cannot follow. Give "
                 "bert_wsd an encoder of its own: spacy-wsd.Encoder.v1."
             )
         if encoder is not None:
             encoder.follow(bundle.encoder)
-            encoder.adapt(adapters if isinstance(adapters, Adapters) else None)
+            encoder.adapt(bundle.adapters)
             if tune and encoder.adapters is not None:
                 from ..encoding.tuned import TunedEncoder
 
@@ -187,9 +190,24 @@ class SenseClassifier(Model):
                     found = self.suggester.suggest(self.finder, reading(i), passage)
                 targets = [t for t in found if split_lexelt(t.lexelt)[1] in wanted]
             places, choices = make_choices(inventory, passage, targets)
-            scores = self.score(choices)[0] if places else numpy.empty(0)
-            scores = with_hints(scores, [targets[place] for place in places], choices)
+            scores, asked = numpy.empty(0), [targets[place] for place in places]
+            if asked:
+                scores = with_hints(self.score(choices)[0], asked, choices)
+                scores = self._with_topic(scores, docs[i], passage, asked, choices)
             yield Scored(i, passage, targets, places, choices, scores)
+
+    def _with_topic(
+        self, scores: Array, doc: Doc, passage: Passage, targets: Sequence[Target], choices: Choices
+    ) -> Array:
+        topic, head = self.blocks.get(TOPIC), self.head
+        # A cache for a model whose suggester is frozen has no summaries.
+        if topic is None or not isinstance(head, GlossHead) or not passage.summary.size:
+            return scores
+        words = [token.text for token in doc[passage.start : passage.end]]
+        means, numbers = sentence_means(words, passage)
+        owners = numbers[[target.tokens[0] - passage.start for target in targets]][choices.owners]
+        rows = head.rows(choices.inventory.sense_synsets[choices.senses])
+        return shifted(scores, topic.predict(Pairs(means, rows, owners)), choices)
 
     def predict(self, docs: Sequence[Doc]) -> list[Array]:
         """For each window of raw text, the scores of its targets' senses."""

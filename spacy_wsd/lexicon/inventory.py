@@ -97,6 +97,8 @@ class Inventory:
     """
 
     def __init__(self, columns: Mapping[str, Any]):
+        # Python's garbage collector soon stops visiting a tuple of strings, but never a list.
+        columns = {key: tuple(x) if isinstance(x, list) else x for key, x in columns.items()}
         self._columns = columns
         self.name: str = columns["name"]
         self.sense_ids: Sequence[str] = columns["sense_ids"]
@@ -165,7 +167,7 @@ class Inventory:
         for link in _LINKS:
             new[f"{link}_starts"] = new[f"{link}_starts"][1:] + len(old[link])
         columns = {
-            key: old[key] + more if isinstance(more, list) else numpy.concatenate([old[key], more])
+            key: [*old[key], *more] if isinstance(more, list) else numpy.append(old[key], more)
             for key, more in new.items()
         }
         for synset, lemma in synonyms:
@@ -266,6 +268,9 @@ class Inventory:
     @cached_property
     def synset_numbers(self) -> dict[str, int]:
         return {synset_id: i for i, synset_id in enumerate(self.synset_ids)}
+
+    def has_lexelt(self, lexelt: str) -> bool:
+        return lexelt in self._lexelt_numbers
 
     def candidates(self, lexelt: str) -> range:
         """The numbers of a lexelt's senses. There are none if the lexelt is unknown."""

@@ -17,7 +17,7 @@ class Morphology:
         # Only WordNet, and what is built on it, comes with irregular forms.
         self.rules = rules_for("en" if inventory.exceptions else "")
         self._irregulars = {pos: inventory.exceptions.get(pos, {}) for pos in self.rules.pos}
-        self._lexelts = frozenset(inventory.lexelts)
+        self._is_lexelt = inventory.has_lexelt
         self._respelled: dict[str, list[str]] = defaultdict(list)
         self.expressions: set[str] = set()  # Every multiword lemma.
         self.prefixes: set[str] = set()  # The leading words of every multiword lemma.
@@ -46,7 +46,7 @@ class Morphology:
     def spelled(self, form: str, pos: str) -> list[str]:
         """The lexelts whose lemma is `form`, with spaces or with hyphens."""
         lexelt = f"{form}.{pos}"
-        exact = [lexelt] if lexelt in self._lexelts else []
+        exact = [lexelt] if self._is_lexelt(lexelt) else []
         return exact + self._respelled.get(lexelt, [])
 
     def lexelts(self, form: str) -> list[tuple[str, bool]]:

@@ -6,7 +6,6 @@ import numpy
 from safetensors import safe_open
 
 from ..bundle.model import Bundle
-from ..encoding.adapters import Adapters
 from ..encoding.profiles import text_keys
 from ..errors import WSDError
 from ..files import digest
@@ -45,8 +44,8 @@ def look_up(stores: Iterable[Store], keys: Array, **arrays: Array) -> Array:
 
 def encoder_identity(bundle: Bundle) -> str:
     """A hash of the encoder's weights, as the model has tuned them."""
-    weights, adapters = bundle.encoder["weights"], bundle.blocks.get("adapters")
-    return digest(weights, adapters.factors()) if isinstance(adapters, Adapters) else weights
+    weights, adapters = bundle.encoder["weights"], bundle.adapters
+    return digest(weights, adapters.factors()) if adapters else weights
 
 
 def table_identity(head: GlossHead) -> str:

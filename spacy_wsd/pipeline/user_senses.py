@@ -10,7 +10,6 @@ import numpy
 import srsly
 
 from ..bundle.model import Bundle
-from ..encoding.adapters import Adapters
 from ..encoding.definitions import summarize_texts
 from ..encoding.encoder import Encoder
 from ..encoding.profiles import Background, ProfileReader, SenseText, contested_senses, text_keys
@@ -45,8 +44,7 @@ def own_encoder(bundle: Bundle, encoder: Encoder | None) -> Encoder:
     if encoder is None or encoder.name is None:
         encoder = Encoder()
     encoder.follow(bundle.encoder)
-    adapters = bundle.blocks.get("adapters")
-    encoder.adapt(adapters if isinstance(adapters, Adapters) else None)
+    encoder.adapt(bundle.adapters)
     return encoder
 
 

@@ -8,7 +8,7 @@ from ..lexicon.inventory import Inventory
 
 FOLDER = Path(__file__).parent
 # A tuned model's twin on the stock encoder, which is all that a shared transformer can offer.
-FROZEN = {"en-fast": "en-fast-frozen"}
+FROZEN = {"en": "en-frozen", "en-fast": "en-fast-frozen"}
 MODELS = ("en", "en-fast", "en-large", "xx", *FROZEN.values())
 INVENTORY_FILE = "wordnet-3.0.inventory"
 TABLE_FILE = "wordnet-3.0.table"

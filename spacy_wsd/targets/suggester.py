@@ -99,10 +99,7 @@ class Suggester(Block):
 
         def scores(table: Table) -> Array:
             first, last = table.firsts - passage.start, table.lasts - passage.start
-            rows = table.rows
-            return (
-                outputs[first, rows[:, FIRST]] + outputs[last, rows[:, LAST]] + _weigh(self, rows)
-            )
+            return _sum(self, outputs, first, last, table.rows)
 
         return scores
 
@@ -228,9 +225,11 @@ def _tables(model: Suggester, rows: Array) -> dict[str, tuple[float, Array]]:
     return {"hashed": (_HASHED_SCALE, rows[:, HASHED:CROSSED]), **crossed}
 
 
-def _weigh(model: Any, rows: Array) -> Any:
+def _sum(model: Any, outputs: Array, firsts: Array, lasts: Array, rows: Array) -> Array:
+    """The options' scores. `firsts` and `lasts` are their words' places in `outputs`."""
     tables = _tables(model, rows).items()
-    return sum(scale * model.get_param(name)[used].sum(axis=1) for name, (scale, used) in tables)
+    weighed = sum(scale * model.get_param(name)[used].sum(axis=1) for name, (scale, used) in tables)
+    return outputs[firsts, rows[:, FIRST]] + outputs[lasts, rows[:, LAST]] + weighed
 
 
 def _forward(model: Any, options: Options, is_train: bool) -> tuple[Array, Callable]:
@@ -238,7 +237,7 @@ def _forward(model: Any, options: Options, is_train: bool) -> tuple[Array, Calla
     used, places = numpy.unique([options.firsts, options.lasts], return_inverse=True)
     first, last = (places[0], rows[:, FIRST]), (places[1], rows[:, LAST])
     outputs, backprop_outputs = model.layers[0](model.standardize(options.vectors[used]), is_train)
-    scores = outputs[first] + outputs[last] + options.offsets + _weigh(model, rows)
+    scores = _sum(model, outputs, places[0], places[1], rows) + options.offsets
 
     def backprop(d_scores: Array) -> Array | None:
         d_outputs = numpy.zeros_like(outputs)

@@ -28,7 +28,7 @@ from ..targets.target import Target
 from .corpus import ExampleMaker
 from .export import require_replaceable
 from .gold import lesson_of
-from .regression import logistic, ridge
+from .regression import logistic, ridge, with_bias
 
 _EVERY = 6  # Of the corpus's Docs, for the classes.
 _DEFINITIONS = 3000
@@ -51,22 +51,18 @@ def _labelled_tokens(nlp: Language, corpus: Path, cache: Path) -> Iterator[tuple
                     yield passage.summary[i - passage.start], CLASSES.index(label.lexelt[-1])
 
 
-def _with_bias(vectors: Array) -> Array:
-    return numpy.pad(vectors.astype("float32"), ((0, 0), (0, 1)), constant_values=1)
-
-
 def _fit_maps(nlp: Language, bridge: Bridge, corpus: Path, cache: Path) -> None:
     component = find_component(nlp)
     vectors, labels = map(numpy.array, zip(*_labelled_tokens(nlp, corpus, cache), strict=True))
     bridge.learn_scaling(vectors)
     # A strong penalty keeps the map to what languages have in common.
-    classes = logistic(_with_bias(bridge.standardize(vectors)), labels, len(CLASSES), 0.01)
+    classes = logistic(with_bias(bridge.standardize(vectors)), labels, len(CLASSES), 0.01)
     head, encoder = component.model.head, component.model.get_ref("encoder").attrs["encoder"]
     if not isinstance(head, GlossHead):
         raise WSDError("Only a gloss head can score another language's senses. Train one.")
     synsets = numpy.random.default_rng(0).permutation(head.arrays["synsets"])[:_DEFINITIONS]
     texts = summarize_texts(encoder, [component.inventory.definition(i) for i in synsets])
-    definitions = ridge(_with_bias(bridge.standardize(texts)), head.rows(synsets), 30)
+    definitions = ridge(with_bias(bridge.standardize(texts)), head.rows(synsets), 30)
     bridge.arrays.update(classes=classes, definitions=definitions.astype("float16"))
 
 
@@ -95,7 +91,7 @@ def _calibrate(model: Path, files: Iterable[Path]) -> dict[str, object]:
     matches, priors, gold, lengths, odds = map(numpy.concatenate, columns)
     features = numpy.column_stack([matches[:, 0], priors]).astype("float64")
     weights = minimize(lambda w: group_loss(features @ w, lengths, gold)[0], [0.5, 0.5]).x
-    best = _with_bias(matches[group_best(features @ weights, lengths)]).astype("float64")
+    best = with_bias(matches[group_best(features @ weights, lengths)]).astype("float64")
     signs = numpy.where(group_sums(gold * 1, lengths) > 0, 1, -1)
     fit = minimize(
         lambda w: 1e-4 * w @ w - log_expit(signs * (best @ w + odds)).mean(), numpy.zeros(3)

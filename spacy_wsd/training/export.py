@@ -17,6 +17,7 @@ from ..pipeline.language import with_language
 from ..pipeline.loading import find_component, load_pipeline
 from ..pretrained import FOLDER
 from .calibration import calibrate_fit, calibrate_temperature
+from .topic import fit_topic
 
 
 def require_replaceable(output: Path, mark: str) -> None:
@@ -31,12 +32,15 @@ def export(
     fit: Annotated[
         Path | None, Option(help="A larger corpus, to learn when no sense fits.")
     ] = None,
+    topic: Annotated[float, Option(min=0, help="The weight of a sentence's topic.")] = 0.0,
 ) -> None:
     """Calibrate on corpora that the model was not trained on, and write it in its compact form."""
     protect_inputs(output, [trained, dev, fit])
     require_replaceable(output, DESCRIPTION)
     component = find_component(load_pipeline(str(trained)))
     bundle = component.bundle
+    if topic:
+        fit_topic(component, topic)
     calibrate_temperature(component, list(read_corpus(dev, bundle.inventory)))
     if fit:
         calibrate_fit(component, list(read_corpus(fit, bundle.inventory)))
@@ -62,7 +66,7 @@ def assemble(
     nlp = blank_pipeline(lang)
     nlp.batch_size = nlp.config["nlp"]["batch_size"] = 4
     nlp.add_pipe("sentencizer")
-    if "adapters" in bundle.blocks:
+    if bundle.adapters:
         own = {"encoder": {**encoder, "@architectures": "spacy-wsd.Encoder.v1"}}
         nlp.add_pipe("bert_wsd", config={"pretrained": None, "model": own})
     else:

@@ -15,7 +15,6 @@ from spacy.util import minibatch
 from ..bundle.files import read_bundle
 from ..bundle.model import Bundle
 from ..corpora.own_labels import has_own_labels, inventory_of_labels
-from ..encoding.adapters import Adapters
 from ..encoding.cached import CachedEncoder
 from ..encoding.encoder import Encoder
 from ..encoding.passage import Passage
@@ -51,9 +50,8 @@ def training_encoder(component: "BertWSD", nlp: Language | None) -> Encoder:
             encoder.name = pretrained.encoder["name"]
             encoder.revision = pretrained.encoder["revision"]
             encoder.layers = encoder.layers or pretrained.encoder.get("layers")
-        adapters = pretrained.blocks.get("adapters")
-        if isinstance(adapters, Adapters) and _has_encoder(pretrained, encoder):
-            encoder.adapt(adapters)
+        if pretrained.adapters and _has_encoder(pretrained, encoder):
+            encoder.adapt(pretrained.adapters)
     return encoder
 
 
@@ -86,7 +84,7 @@ def _adapters(component: "BertWSD", encoder: Encoder) -> dict[str, Block]:
         raise WSDError(
             f"The pretrained model has the adapters {encoder.adapters.config}. To tune them "
             "further, give the config the same settings. For others, start from a model that has "
-            "none, such as 'en' or 'en-fast-frozen'."
+            "none, such as 'en-frozen' or 'en-fast-frozen'."
         )
     return {"adapters": encoder.adapters}
 

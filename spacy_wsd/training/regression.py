@@ -7,6 +7,10 @@ from scipy.special import log_softmax
 from ..layers.block import Array
 
 
+def with_bias(vectors: Array) -> Array:
+    return numpy.pad(vectors.astype("float32"), ((0, 0), (0, 1)), constant_values=1)
+
+
 def ridge(inputs: Array, outputs: Array, penalty: float) -> Array:
     """(inputs' width, outputs' width): least squares, with a penalty on the squared weights."""
     products = inputs.T @ inputs + penalty * numpy.eye(inputs.shape[1])

@@ -7,6 +7,9 @@ from spacy_wsd import WSDError
 from spacy_wsd.corpora.glosstag import read_tagged_glosses
 from spacy_wsd.corpora.marking import gold_targets
 from spacy_wsd.corpora.multilingual import read_multilingual
+from spacy_wsd.corpora.pmb import read_pmb
+from spacy_wsd.corpora.usage_examples import read_definitions, read_usage_examples
+from spacy_wsd.pretrained import shipped_inventory
 
 
 def tagged(doc):
@@ -41,3 +44,37 @@ def test_the_multilingual_task_keeps_its_development_part_apart(tmp_path):
     path.write_text('{"doc": "d004"}')
     with pytest.raises(WSDError, match=r"es\.jsonl is not"):
         list(read_multilingual(path, False))
+
+
+def pmb_line(word, lemma, synset):
+    return "\t".join([word, word, lemma, "CON", "n", synset, "[]"])
+
+
+def test_the_meaning_bank_tags_only_words_that_have_the_synset(tmp_path):
+    words = [("She", "female", "female.n.02"), ("purchased", "purchase", "buy.v.01")]
+    words += [("hot~dogs", "hot~dog", "hotdog.n.02"), ("bats", "bat", "bat.n.99"), (".", ".", "O")]
+    lines = ["# raw sent = x", *(pmb_line(*word) for word in words), "", pmb_line("Oh", "oh", "O")]
+    (path := tmp_path / "train.conll").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
+    (doc,) = read_pmb(path, shipped_inventory())
+    assert doc.text.strip() == "She purchased hot dogs bats."
+    assert tagged(doc) == [
+        (["purchased"], "purchase.v", ("purchase%2:40:00::",)),
+        (["hot", "dogs"], "hot_dog.n", ("hot_dog%1:13:02::",)),
+    ]
+    path.write_text("# x\nbank\tbank\n")
+    with pytest.raises(WSDError, match=r"train\.conll, line 2: 2 columns"):
+        list(read_pmb(path, shipped_inventory()))
+
+
+def test_definitions_stand_in_for_the_examples_that_rare_senses_lack(inventory):
+    def senses(docs):
+        return {sense for doc in docs for _, _, own in tagged(doc) for sense in own}
+
+    examples = list(read_usage_examples(inventory))
+    every, rest = (list(read_definitions(inventory, shown)) for shown in ([], examples))
+    assert senses(every) & senses(examples)
+    assert senses(rest) == senses(every) - senses(examples)
+    for doc in every:
+        ((words, _, (sense,)),) = tagged(doc)
+        assert doc.text == f"{words[0]}: {inventory.sense(sense).gloss}"
+        assert inventory.frequencies[inventory.sense_numbers[sense]] < 3

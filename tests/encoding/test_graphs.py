@@ -63,3 +63,14 @@ def test_a_model_remembers_its_layers(train, tiny_bert, tmp_path):
     assert load() == [token._.sense_candidates for token in nlp(DOC.text)]
     with pytest.raises(WSDError, match="layers = 2"):
         load(layers=3)
+
+
+def test_a_long_text_frees_the_session_of_single_windows(tiny_bert, monkeypatch):
+    monkeypatch.setenv("SPACY_WSD_THREADS", "2")
+    encoder, nlp = Encoder(tiny_bert, context="1sent"), spacy.blank("en")
+
+    def sessions_after(sentences):
+        assert len(list(encoder.passages([nlp("the bank closed. " * sentences)]))) == sentences
+        return sorted(encoder.runtime._sessions)
+
+    assert [sessions_after(count) for count in (1, 5, 150, 1)] == [[2], [1, 2], [1], [1, 2]]

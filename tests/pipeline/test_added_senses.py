@@ -35,7 +35,7 @@ def modern():
     return nlp
 
 
-@pytest.mark.parametrize("model", ["en", "en-fast", "en-fast-frozen"])
+@pytest.mark.parametrize("model", ["en", "en-frozen", "en-fast", "en-fast-frozen"])
 def test_the_modern_lexicon_ships_ready(model, monkeypatch):
     """If this fails after a change to the lexicon, run `python -m scripts.modern_lexicon ready`."""
     monkeypatch.setattr(

@@ -135,7 +135,11 @@ def test_cached_live_and_merged_adapters_agree(tiny_bert, tmp_path, family, laye
     assert_allclose(vectors(CachedEncoder(None, tuned), pointing), wanted, atol=1e-2)
 
 
-def test_windows_that_share_a_padded_call_get_the_vectors_that_they_have_alone(tiny_bert):
+@pytest.mark.parametrize("is_bert", [True, False])
+def test_windows_that_share_a_call_get_the_vectors_that_they_have_alone(
+    tiny_bert, monkeypatch, is_bert
+):
+    monkeypatch.setattr("spacy_wsd.encoding.tuned.has_bert_layout", lambda config: is_bert)
     tuned = moved_adapters(Encoder(tiny_bert, runtime="torch"), 2)[1]
     docs = list(spacy.blank("en").pipe(["the bank", "she sat on the bank of the river.", "a dog"]))
     together, alone = (list(tuned.passages(docs, is_train)) for is_train in (True, False))
@@ -144,8 +148,11 @@ def test_windows_that_share_a_padded_call_get_the_vectors_that_they_have_alone(t
         assert_allclose(padded.layers, passage.layers, atol=1e-4)
 
 
-@pytest.mark.parametrize("mix", ["LayerWeighting", "LayerMeans"])
-def test_the_adapters_gradient_is_the_slope_of_the_logged_loss(train, reference, mix):
+@pytest.mark.parametrize(("mix", "is_bert"), [("LayerWeighting", True), ("LayerMeans", False)])
+def test_the_adapters_gradient_is_the_slope_of_the_logged_loss(
+    train, reference, monkeypatch, mix, is_bert
+):
+    monkeypatch.setattr("spacy_wsd.encoding.tuned.has_bert_layout", lambda config: is_bert)
     options = {"groups": [[1, 3], [2]]} if mix == "LayerMeans" else {}
     nlp = train(steps=3, adapters=("Adapters", {"rank": 2, "scale": 2.0}), mix=(mix, options))
     adapters = nlp.get_pipe("bert_wsd").model.get_ref("adapters")

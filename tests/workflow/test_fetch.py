@@ -99,3 +99,10 @@ def test_a_huge_member_is_passed_over_or_refused(unpack, tmp_path, monkeypatch, 
 def test_files_with_one_name_are_all_kept(unpack, tmp_path):
     write_archive(tmp_path / "x.zip", {"a/x.txt": "1", "b/x.txt": "2", "../x.txt": "3"})
     assert sorted(path.read_text() for path in unpack("x.zip").rglob("x.txt")) == ["1", "2", "3"]
+
+
+def test_a_source_may_be_plain_conll_files(server_url, tmp_path):
+    miniature.write_files(tmp_path, {"train.conll": "aa", "dev.conll": "a"})
+    urls = f"{server_url}/train.conll {server_url}/dev.conll"
+    source = {"url": urls, "folder": "x", "holds": [{"files": "*", "marker": "a", "count": 3}]}
+    assert (fetch_source("x.zip", source, tmp_path / "assets") / "dev.conll").read_text() == "a"

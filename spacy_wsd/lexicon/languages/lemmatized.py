@@ -38,7 +38,10 @@ _RULES = {
     lang: [(*rule.split(":"), pos) for pos, rules in own.items() for rule in rules.split()]
     for lang, own in _ENDINGS.items()
 }
-_STRESSED_STEM = re.compile("([ui])e(?=[^aeiou]+$)")  # As in cuenta, of contar.
+# Vowels that stress changes in a stem's last syllable, as in cuenta, of contar.
+_STEM_CHANGES = {
+    ("es", "v"): [(re.compile("ue(?=[^aeiou]+$)"), "o"), (re.compile("ie(?=[^aeiou]+$)"), "e")]
+}
 # For each last syllable of a Japanese verb or adjective, what stands there before an ending.
 _JAPANESE = {
     "v": {
@@ -77,9 +80,9 @@ def regular_lemmas(form: str, lang: str) -> Iterator[tuple[str, str]]:
         if form.endswith(ending) and len(form) > len(ending) + 2:
             stem = form.removesuffix(ending)
             yield stem + replacement, pos
-            if (lang, pos) == ("es", "v") and (found := _STRESSED_STEM.search(stem)):
-                vowel = "o" if found[1] == "u" else "e"
-                yield stem[: found.start()] + vowel + stem[found.end() :] + replacement, pos
+            for stressed, vowel in _STEM_CHANGES.get((lang, pos), ()):
+                if stressed.search(stem):
+                    yield stressed.sub(vowel, stem) + replacement, pos
 
 
 def japanese_stems(lexelts: Iterable[str]) -> Mapping[str, Sequence[str]]:
