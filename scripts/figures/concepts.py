@@ -1,7 +1,5 @@
 """Word similarity, the heuristics and the build."""
 
-from pathlib import Path
-
 from common import published, results, table
 
 LANGUAGES = ["en", "de", "es", "it", "fa"]
@@ -58,8 +56,6 @@ def labelled() -> str:
 
 def builds() -> str:
     """With the ratio of the two, and their line drawn on to the English Wikipedia's size."""
-    if not Path("results/concepts-build.json").exists():
-        return "No run of this benchmark is recorded yet.\n"
     (few, small), (many, large) = ((int(mb), row) for mb, row in results("concepts-build").items())
 
     def estimate(key: str) -> int | None:

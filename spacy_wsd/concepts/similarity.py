@@ -14,7 +14,7 @@ from .spelling import language_code, lookup_key
 from .store.dictionary import Dictionary
 from .store.reader import Concept, Store, unit
 from .vectors.blend import FOR_VECTORS, Blender, Recipe
-from .vectors.candidates import from_wikipedia, with_stand_ins
+from .vectors.candidates import Candidate, from_wikipedia, stand_ins, trust
 from .vectors.lookup import look_up, look_up_head
 from .vectors.specificity import weighted_overlap
 
@@ -76,7 +76,7 @@ class Concepts:
         side = word, self._languages(lang)[0]
         if method == "blended":
             return [c.name for c in self._blender.candidates(look_up(self._names, *side))]
-        return [concept.name for concept in self._with_vectors(side)]
+        return list(dict.fromkeys(found.concept.name for found in self._with_vectors(side)))
 
     def vector(self, concept: str, method: str = "blended") -> Array | None:
         """None if the method is `embedded` and the dump says too little about the concept."""
@@ -141,14 +141,14 @@ class Concepts:
             raise WSDError(f"Unknown languages {langs!r}. Give one code or two, as in en or en-es.")
         return codes[0], codes[-1]
 
-    def _with_vectors(self, side: Side) -> list[Concept]:
+    def _with_vectors(self, side: Side) -> list[Candidate]:
         """A word's candidates for the paper's two methods."""
         store = self._store
         namings = look_up(store, *side)
-        if not self._stand_ins:
-            return from_wikipedia(store, namings, _CANDIDATES)
-        namings = namings or look_up_head(store, *side)
-        return with_stand_ins(store, namings, from_wikipedia(store, namings, _CANDIDATES))
+        if self._stand_ins:
+            namings = namings or look_up_head(store, *side)
+        own = [Candidate(c, c) for c in from_wikipedia(store, namings, _CANDIDATES)]
+        return list(dict.fromkeys([*own, *stand_ins(store, namings)])) if self._stand_ins else own
 
     def _scores(self, method: str, first: list[Concept], second: list[Concept]) -> list[float]:
         """Of every pair, by one of the paper's two methods."""
@@ -179,8 +179,8 @@ class Concepts:
             return
         found = {side: self._with_vectors(side) for side in {x for pair in sides for x in pair}}
         for first, second in ((found[a], found[b]) for a, b in sides):
-            if scores := self._scores(method, first, second):
-                i, j = divmod(int(numpy.argmax(scores)), len(second))
-                yield _match(max(scores), first[i], second[j])
-            else:
-                yield _match(UNKNOWN, *(next(iter(side), None) for side in (first, second)))
+            concepts = [[candidate.concept for candidate in side] for side in (first, second)]
+            likeness = zip(self._scores(method, *concepts), product(first, second), strict=True)
+            matches = (_match(s * trust(a, b), a.concept, b.concept) for s, (a, b) in likeness)
+            unknown = _match(UNKNOWN, *(next(iter(side), None) for side in concepts))
+            yield max(matches, key=lambda match: match.score, default=unknown)

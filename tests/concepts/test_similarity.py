@@ -33,7 +33,16 @@ def test_names_come_from_redirects_and_wordnets(concepts):
 def test_a_broader_concept_stands_in_for_a_sense_that_the_dump_lacks(concepts):
     assert concepts.candidates("mug", method="embedded") == []
     assert concepts.candidates("commercial bank", method="embedded") == ["Bank"]
-    assert concepts.similarity("commercial bank", "bank", method="explicit") == pytest.approx(1)
+
+
+@pytest.mark.parametrize("method", ["explicit", "embedded"])
+def test_a_stand_in_costs_a_fifth_for_each_step_unless_both_words_mean_the_same(concepts, method):
+    def score(*words):
+        return concepts.similarity(*words, method=method)
+
+    assert score("commercial bank", "bank") == pytest.approx(0.8)
+    assert score("commercial bank", "credit union") == pytest.approx(0.64)
+    assert score("commercial bank", "full service bank") == pytest.approx(1)
 
 
 def test_the_head_of_a_compound_stands_in_for_it(concepts):

@@ -1,5 +1,8 @@
 """The concepts that a word can mean."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from ...pretrained import shipped_inventory
 from ..store.reader import Concept, Naming, Store
 
@@ -7,6 +10,18 @@ from ..store.reader import Concept, Naming, Store
 # of the word's links, and this many.
 _LEAST_SHARE, _LEAST_LINKS = 0.1, 2
 _STAND_INS = 3  # So many of a word's synsets get one.
+_PER_STEP = 0.8  # The share of a score that is left after each step up to a stand-in.
+
+
+class Candidate(NamedTuple):
+    concept: Concept  # It has a vector.
+    meant: Concept  # The word's own concept: the same, or one that it stands in for.
+    steps: int = 0  # Hypernyms, from that to this.
+
+
+def trust(first: Candidate, second: Candidate) -> float:
+    """A hypernym says less about a word than its own concept would, unless both mean the same."""
+    return 1.0 if first.meant == second.meant else _PER_STEP ** (first.steps + second.steps)
 
 
 def _nouns_if_any(namings: list[Naming]) -> list[Naming]:
@@ -32,22 +47,20 @@ def from_wordnets(namings: list[Naming], count: int) -> list[Concept]:
     return [n.concept for n in sorted(found, key=lambda naming: -naming.wordnets)[:count]]
 
 
-def _nearest_with_vector(store: Store, synset: str) -> Concept | None:
-    """Up the chain of first hypernyms, from the synset itself."""
+def _hypernym_chain(synset: str) -> Iterator[str]:
+    """Up the first hypernyms, from the synset itself."""
     inventory, seen = shipped_inventory(), set()
     chain = [inventory.synset_numbers[synset]]
     while len(chain) and chain[0] not in seen:  # WordNet 3.0's verbs have a cycle.
-        concept = store.find(inventory.synset_ids[chain[0]])
-        if concept and store.lengths[concept.id]:
-            return concept
+        yield inventory.synset_ids[chain[0]]
         seen.add(chain[0])
         chain = list(inventory.linked("hypernyms", chain[0]))
-    return None
 
 
-def with_stand_ins(store: Store, namings: list[Naming], found: list[Concept]) -> list[Concept]:
-    """If the dump has none of a word's dictionary senses, broader concepts stand in for them."""
-    if any(concept.synset for concept in found):
-        return found
-    broader = (_nearest_with_vector(store, c.synset) for c in from_wordnets(namings, _STAND_INS))
-    return list(dict.fromkeys([*found, *filter(None, broader)]))
+def stand_ins(store: Store, namings: list[Naming]) -> Iterator[Candidate]:
+    """For each of a word's first synsets, the nearest concept that has a vector."""
+    for meant in from_wordnets(namings, _STAND_INS):
+        for steps, concept in enumerate(map(store.find, _hypernym_chain(meant.synset))):
+            if concept and store.lengths[concept.id]:
+                yield Candidate(concept, meant, steps)
+                break
