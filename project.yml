@@ -24,8 +24,8 @@ workflows:
   all: [fetch, convert, encode, train, export, evaluate, package]
   today: [fetch, convert, word-corpora, words, evaluate]
   # These need `--vars.model`: en-large; en or en-fast; xx.
-  large: [fetch, fetch-glosses, convert, word-corpora, encode, train, export, go-on, evaluate]
-  tuned: [fetch, fetch-glosses, convert, word-corpora, teach, teach-plain, tune, evaluate]
+  large: [fetch, fetch-glosses, convert, word-corpora, encode, train, export, head, evaluate]
+  tuned: [fetch, fetch-glosses, convert, word-corpora, teach, tune, evaluate]
   multilingual: [fetch, fetch-glosses, convert, word-corpora, teach, encode, train, export, bridge, evaluate]
   paper: [fetch, convert, all-words, lexical-sample, tables]
 
@@ -101,21 +101,14 @@ commands:
       - python -m spacy_wsd.workflow teach "${vars.teacher}" corpus/words-encyclopedia.spacy corpus/taught-encyclopedia.spacy --gpu-id ${vars.gpu_id}
     outputs: [corpus/taught-masc.spacy, corpus/taught-wikipedia.spacy, corpus/taught-encyclopedia.spacy]
 
-  - name: teach-plain
-    help: The same for more paragraphs, in which the teacher also finds the targets.
+  - name: head
+    help: Train the head of the exported en-large further, on what its tuned encoder makes of the text, and export the result.
     script:
-      - python -m spacy_wsd.workflow teach "${vars.teacher}" corpus/words-plain.spacy corpus/taught-plain.spacy --gpu-id ${vars.gpu_id}
-    outputs: [corpus/taught-plain.spacy]
-
-  - name: go-on
-    help: Train the exported en-large further, on all tagged text and on MASC as it has labelled that itself.
-    script:
-      - python -m spacy_wsd.workflow teach training/exported/${vars.model} corpus/masc-train.spacy corpus/taught-masc.spacy --gpu-id ${vars.gpu_id}
       - >-
-        python -m spacy train configs/${vars.model}-tuned.cfg --output training/${vars.model}-tuned
+        python -m spacy train configs/${vars.model}-head.cfg --output training/${vars.model}-head
         --paths.start training/exported/${vars.model} --gpu-id ${vars.gpu_id}
       - >-
-        python -m spacy_wsd.workflow export training/${vars.model}-tuned/model-last corpus/semeval2007.spacy
+        python -m spacy_wsd.workflow export training/${vars.model}-head/model-last corpus/semeval2007.spacy
         training/exported/${vars.model} --fit corpus/masc-dev.spacy --topic ${vars.topic}
 
   - name: tune

@@ -6,7 +6,6 @@ import numpy
 from spacy.tokens import Doc
 
 from ..lexicon.inventory import Inventory
-from ..lexicon.lexelts import split_lexelt
 from ..targets.candidates import CandidateFinder
 from ..targets.target import SENSES_KEY, Target
 from .documents import blank, set_gold
@@ -55,26 +54,3 @@ def first_of_rare(examples: Iterable[Doc], inventory: Inventory) -> Iterator[Doc
         if tags[synset] < _RARE:
             tags[synset] = _RARE
             yield doc
-
-
-def read_definitions(inventory: Inventory, examples: Iterable[Doc]) -> Iterator[Doc]:
-    """For the rare synsets that no example shows: "lemma: definition", with the lemma tagged.
-
-    It is the only text from which the encoder can learn what words go with such a sense.
-    """
-    tags = numpy.bincount(inventory.sense_synsets, inventory.frequencies)
-    for doc in examples:
-        tags[inventory.sense_synsets[inventory.sense_numbers[doc.spans[SENSES_KEY][0].label_]]] = (
-            _RARE
-        )
-    for lexelt in inventory.lexelts:
-        senses, lemma = inventory.candidates(lexelt), split_lexelt(lexelt)[0]
-        for sense in senses if len(senses) > 1 and lemma.isalpha() else ():
-            synset = inventory.sense_synsets[sense]
-            if tags[synset] < _RARE and lemma in inventory.lemmas(synset):  # Which a name is not.
-                tags[synset] = _RARE
-                doc = blank("en").make_doc(f"{lemma}: {inventory.gloss(synset).partition(';')[0]}")
-                target = Target((0,), lexelt, "", (inventory.sense_ids[sense],))
-                if doc[0].text == lemma:
-                    set_gold(doc, [target], inventory.name, running_text=False, senses_only=True)
-                    yield doc

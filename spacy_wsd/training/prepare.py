@@ -13,7 +13,7 @@ from ..corpora.formats import read_corpus
 from ..corpora.glosstag import read_tagged_glosses
 from ..corpora.masc import read_masc
 from ..corpora.pmb import read_pmb
-from ..corpora.usage_examples import first_of_rare, read_definitions, read_usage_examples
+from ..corpora.usage_examples import first_of_rare, read_usage_examples
 from ..files import atomic
 from ..lexicon.inventory import Inventory
 from ..lexicon.wordnet import read_wordnet
@@ -57,7 +57,6 @@ def convert(assets: Path, corpus: Path) -> None:
     examples = list(tqdm(read_usage_examples(inventory), desc="Examples", unit="doc"))
     write("examples", examples)
     write("examples-rare", first_of_rare(examples, inventory))
-    write("definitions", read_definitions(inventory, examples))
     if paths := sorted((assets / "glosstag").glob("*.xml*")):
         write("glosses", (doc for path in paths for doc in read_tagged_glosses(path, inventory)))
     if paths := sorted((assets / "pmb").glob("*.conll")):

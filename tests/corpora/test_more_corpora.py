@@ -8,7 +8,6 @@ from spacy_wsd.corpora.glosstag import read_tagged_glosses
 from spacy_wsd.corpora.marking import gold_targets
 from spacy_wsd.corpora.multilingual import read_multilingual
 from spacy_wsd.corpora.pmb import read_pmb
-from spacy_wsd.corpora.usage_examples import read_definitions, read_usage_examples
 from spacy_wsd.pretrained import shipped_inventory
 
 
@@ -64,17 +63,3 @@ def test_the_meaning_bank_tags_only_words_that_have_the_synset(tmp_path):
     path.write_text("# x\nbank\tbank\n")
     with pytest.raises(WSDError, match=r"train\.conll, line 2: 2 columns"):
         list(read_pmb(path, shipped_inventory()))
-
-
-def test_definitions_stand_in_for_the_examples_that_rare_senses_lack(inventory):
-    def senses(docs):
-        return {sense for doc in docs for _, _, own in tagged(doc) for sense in own}
-
-    examples = list(read_usage_examples(inventory))
-    every, rest = (list(read_definitions(inventory, shown)) for shown in ([], examples))
-    assert senses(every) & senses(examples)
-    assert senses(rest) == senses(every) - senses(examples)
-    for doc in every:
-        ((words, _, (sense,)),) = tagged(doc)
-        assert doc.text == f"{words[0]}: {inventory.sense(sense).gloss}"
-        assert inventory.frequencies[inventory.sense_numbers[sense]] < 3

@@ -8,7 +8,6 @@ from random import Random
 
 import spacy
 from spacy.language import Language
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
 from ...concepts.wikipedia.dump import Dump
@@ -30,8 +29,6 @@ Text = list[Sentence]
 
 _WRITTEN = Path(__file__).with_name("written.txt")
 _ARTICLES, _MORE_ARTICLES = 600, 1500
-_SHORT_ARTICLE, _LONG_ARTICLE = range(2001, 12_000), range(12_000, 60_000)  # In characters.
-_PLAIN_PARAGRAPHS = 4500
 _EXAMPLES = {"expressions": 1500, "words": 3000}
 _SHORT = 14  # Words in a sentence that could be a headline or a message.
 _CASUAL = {rewriting.lower_case: 5, rewriting.chat: 3, rewriting.marked_up: 2}
@@ -66,23 +63,14 @@ def rewritten_semcor(docs: Sequence[Doc], random: Random) -> Iterator[Text]:
     yield from _short_texts([sentence for text in texts for sentence in text], 900, random)
 
 
-def _paragraphs(
-    path: Path, random: Random, sizes: range = _SHORT_ARTICLE, each: int = 1
-) -> Iterator[str]:
-    """Paragraphs of prose from each article of these sizes."""
+def _paragraphs(path: Path, random: Random) -> Iterator[str]:
+    """A paragraph of prose from each article."""
     dump = Dump(path)
     parse = PageParser(dump.site)
-    for page in (page for page in dump.pages() if len(page.wikitext) in sizes):
+    for page in (page for page in dump.pages() if 2000 < len(page.wikitext) < 12_000):
         lines = (" ".join(line.split()) for line in parse(page).text.splitlines())
-        prose = [line for line in lines if re.fullmatch(r"[A-Z].{200,600}\.", line)]
-        for _ in range(min(each, len(prose))):
-            yield prose.pop(random.randrange(len(prose)))
-
-
-def plain_wikipedia(path: Path) -> Iterator[Doc]:
-    """Text without labels, for a teacher. It is from longer articles than the tagged text is."""
-    paragraphs = islice(_paragraphs(path, Random(0), _LONG_ARTICLE, 2), _PLAIN_PARAGRAPHS)
-    return map(Sentencizer(), blank("en").pipe(paragraphs))
+        if prose := [line for line in lines if re.fullmatch(r"[A-Z].{200,600}\.", line)]:
+            yield random.choice(prose)
 
 
 def tagged_wikipedia(path: Path, label: Labeller, random: Random) -> Iterator[Text]:
@@ -161,5 +149,4 @@ def write_corpora(assets: Path, corpus: Path, tagger: str = "en_core_web_sm") ->
     write_texts("wikipedia", tagged_wikipedia(wikipedia, label, Random(0)))
     more = islice(_paragraphs(wikipedia, Random(0)), _ARTICLES, _ARTICLES + _MORE_ARTICLES)
     write_texts("encyclopedia", label(more))
-    write("plain", plain_wikipedia(wikipedia))
     write_texts("examples", tagged_examples(inventory, label, Random(0)))
