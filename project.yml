@@ -8,7 +8,8 @@ vars:
   gpu_id: -1
   start: training/exported/en
   teacher: en-large
-  topic: 3
+  topic: 2
+  prior: 0.35
   semcor: >-
     --train corpus/semcor-train.spacy --train corpus/semcor-heldout.spacy --dev corpus/semeval2007.spacy
     --test corpus/ALL.spacy --inventory corpus/wordnet.inventory --max-epochs 3
@@ -109,7 +110,7 @@ commands:
         --paths.start training/exported/${vars.model} --gpu-id ${vars.gpu_id}
       - >-
         python -m spacy_wsd.workflow export training/${vars.model}-head/model-last corpus/semeval2007.spacy
-        training/exported/${vars.model} --fit corpus/masc-dev.spacy --topic ${vars.topic}
+        training/exported/${vars.model} --fit corpus/masc-dev.spacy --topic ${vars.topic} --prior ${vars.prior}
 
   - name: tune
     help: Go on from a shipped frozen model, with its encoder and the teacher's corpora, and export the result.
@@ -117,7 +118,7 @@ commands:
       - python -m spacy train configs/${vars.model}-tuned.cfg --output training/${vars.model}-tuned --gpu-id ${vars.gpu_id}
       - >-
         python -m spacy_wsd.workflow export training/${vars.model}-tuned/model-last corpus/semeval2007.spacy
-        training/exported/${vars.model} --fit corpus/masc-dev.spacy --topic ${vars.topic}
+        training/exported/${vars.model} --fit corpus/masc-dev.spacy --topic ${vars.topic} --prior ${vars.prior}
 
   - name: evaluate
     help: Score the exported model on ALL, with marked targets and as raw text.

@@ -36,14 +36,16 @@ def answers(
     component: BertWSD, docs: Sequence[Doc], passages: Sequence[tuple[int, Passage]]
 ) -> dict[str, str]:
     """By the targets' ids. The encoder's `passages` serve every inventory."""
-    bundle, found = component.bundle, {}
+    bundle, model, found = component.bundle, component.model, {}
     marked = [gold_targets(doc) for doc in docs]
     for i, passage in passages:
         targets = [
             target for target in marked[i] if passage.start <= target.tokens[0] < passage.end
         ]
         places, choices = make_choices(bundle.inventory, passage, targets)
-        scores = component.model.score(choices)[0] if places else numpy.empty(0)
+        scores, asked = numpy.empty(0), [targets[place] for place in places]
+        if asked:
+            scores = model.with_topic(model.score(choices)[0], docs[i], passage, asked, choices)
         scored = Scored(i, passage, targets, places, choices, scores)
         for prediction in decide(bundle, docs[i], scored):
             found[prediction.target.id] = prediction.target.senses[0]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import zlib
 from pathlib import Path
 
 import pytest
@@ -117,7 +118,9 @@ def test_a_listener_on_the_stock_encoder_gets_a_model_that_fits_it(model):
 
 
 def test_the_wheel_fits_pypis_limit():
-    assert 50 < sum(path.stat().st_size for path in FOLDER.rglob("*")) / 1e6 < 97
+    """The code adds about a megabyte."""
+    files = (path.read_bytes() for path in FOLDER.rglob("*") if path.is_file())
+    assert 50 < sum(len(zlib.compress(content, 1)) for content in files) / 1e6 < 98
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -94,8 +94,8 @@ class Stack:
 
 def find_layers(model: Module, count: int) -> str | None:
     """The name of the list of a transformer's layers."""
-    lists = (name for name, x in model.named_modules() if isinstance(x, ModuleList))
-    return next((name for name in lists if len(model.get_submodule(name)) == count), None)  # type: ignore[arg-type]
+    lists = ((name, x) for name, x in model.named_modules() if isinstance(x, ModuleList))
+    return next((name for name, layers in lists if len(layers) == count), None)
 
 
 def _cast_input(module: Any, inputs: tuple) -> tuple:

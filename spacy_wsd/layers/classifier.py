@@ -193,10 +193,10 @@ class SenseClassifier(Model):
             scores, asked = numpy.empty(0), [targets[place] for place in places]
             if asked:
                 scores = with_hints(self.score(choices)[0], asked, choices)
-                scores = self._with_topic(scores, docs[i], passage, asked, choices)
+                scores = self.with_topic(scores, docs[i], passage, asked, choices)
             yield Scored(i, passage, targets, places, choices, scores)
 
-    def _with_topic(
+    def with_topic(
         self, scores: Array, doc: Doc, passage: Passage, targets: Sequence[Target], choices: Choices
     ) -> Array:
         topic, head = self.blocks.get(TOPIC), self.head

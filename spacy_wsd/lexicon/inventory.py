@@ -166,7 +166,7 @@ class Inventory:
         new = _synset_columns(synsets, numbers) | _sense_columns(senses, numbers)
         for link in _LINKS:
             new[f"{link}_starts"] = new[f"{link}_starts"][1:] + len(old[link])
-        columns = {
+        columns: dict[str, Any] = {
             key: [*old[key], *more] if isinstance(more, list) else numpy.append(old[key], more)
             for key, more in new.items()
         }

@@ -11,6 +11,7 @@ from ..bundle.files import DESCRIPTION, read_bundle, to_files, write_files
 from ..corpora.formats import read_corpus
 from ..errors import WSDError
 from ..files import atomic, protect_inputs
+from ..layers.gloss_head import GlossHead
 from ..lexicon.languages.blank import blank_pipeline
 from ..lexicon.open_wordnets.files import SHIPPED_FOLDER
 from ..pipeline.language import with_language
@@ -33,12 +34,17 @@ def export(
         Path | None, Option(help="A larger corpus, to learn when no sense fits.")
     ] = None,
     topic: Annotated[float, Option(min=0, help="The weight of a sentence's topic.")] = 0.0,
+    prior: Annotated[float | None, Option(min=0, help="A gloss head's new prior_weight.")] = None,
 ) -> None:
     """Calibrate on corpora that the model was not trained on, and write it in its compact form."""
     protect_inputs(output, [trained, dev, fit])
     require_replaceable(output, DESCRIPTION)
     component = find_component(load_pipeline(str(trained)))
     bundle = component.bundle
+    if prior is not None:
+        if not isinstance(head := component.model.head, GlossHead):
+            raise WSDError("Only a gloss head has a prior_weight. Leave out --prior.")
+        head.config["prior_weight"] = prior
     if topic:
         fit_topic(component, topic)
     calibrate_temperature(component, list(read_corpus(dev, bundle.inventory)))

@@ -1,14 +1,19 @@
+from pathlib import Path
+
 import numpy
 import pytest
 import spacy
 from numpy.testing import assert_allclose
 
 from spacy_wsd import WSDError
+from spacy_wsd.bundle.files import read_bundle
+from spacy_wsd.corpora.docbin import write_docs
 from spacy_wsd.encoding.definitions import embed_texts, summarize_texts
 from spacy_wsd.encoding.encoder import Encoder
 from spacy_wsd.encoding.passage import Passage
 from spacy_wsd.encoding.topics import sentence_means, unit
 from spacy_wsd.layers.topic import Pairs
+from spacy_wsd.training.export import export
 from spacy_wsd.training.topic import fit_topic
 
 TEXT = "she sat on the bank of the river."
@@ -50,3 +55,12 @@ def test_the_fitted_topic_follows_its_teacher_and_survives_saving(train, other_b
 def test_the_papers_heads_have_no_topic(train):
     with pytest.raises(WSDError, match="Leave out --topic"):
         fit_topic(train(steps=1).get_pipe("bert_wsd"), 1.0)
+
+
+def test_export_sets_the_weight_of_a_gloss_heads_prior(train, tiny_model, reference, tmp_path):
+    write_docs(dev := tmp_path / "dev.spacy", [reference])
+    export(Path(tiny_model), dev, tmp_path / "out", prior=0.1)
+    assert read_bundle(str(tmp_path / "out")).blocks["head"].config["prior_weight"] == 0.1
+    train(steps=1).to_disk(tmp_path / "simple")
+    with pytest.raises(WSDError, match="Leave out --prior"):
+        export(tmp_path / "simple", dev, tmp_path / "out", prior=0.1)

@@ -22,7 +22,7 @@ def sense_at(nlp, text):
         ("They ^vandalised the shelter.", "vandalise%2"),
         ("The referee ^lost her temper.", "lose_one's_temper%2"),
         ("^fire engine", "fire_engine%1"),
-        ("^fan making clicking noise", "fan%1:06"),
+        ("^jack for lifting a car", "jack%1:06"),
         ("is it hot in ^morocco", "morocco%1:15"),
         ("Cycling takes ^stamina.", "stamina%1"),
         ("Her ^daughter-in-law drives a bus.", "daughter-in-law%1"),
@@ -61,4 +61,7 @@ def test_markup_and_odd_spaces_change_no_score(en):
     expected = scores("The bank raised its interest rate last spring.")
     assert len(expected) > 4
     assert scores("The **bank** raised its [interest rate](https://a.org) last spring.") == expected
-    assert scores("The\u00a0bank\u2009raised its interest rate last\u00a0spring.[2]") == expected
+    assert scores("The\u00a0bank\u2009raised its interest rate last\u00a0spring.") == expected
+    # Here the full stop is no token, and so is missing from the sentence's topic.
+    glued = scores("The bank raised its interest rate last spring.[2]")
+    assert list(map(dict, glued)) == [pytest.approx(dict(own), abs=0.01) for own in expected]
