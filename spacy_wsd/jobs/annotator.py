@@ -103,7 +103,8 @@ class Annotator:
         """Add the glossary, and download and prepare the encoder, before any output is written."""
         if self.job.glossary:
             self._component.add_senses(self.job.glossary)
-        self.nlp("Ready.")
+        # One text alone would open the graph's second copy, which a corpus has no use for.
+        list(self.nlp.pipe(["Ready."] * 2))
         return self
 
     def __call__(self, shard: Shard) -> bytes:
